@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import httpx
@@ -27,7 +28,7 @@ def classroom(site: Site, seconds: int) -> Lesson:
     lead, project = site.lead, site.project
     page = lead.post(f"{project}invitations/", data={"role": 2}).text
     link = re.findall(r'/join/[^"]+', page)[0]
-    annotators = [Visitor(site.server.address) for _ in range(ANNOTATORS)]
+    annotators = [Visitor(address) for address in islice(cycle(site.addresses), ANNOTATORS)]
     for number, annotator in enumerate(annotators):
         annotator.sign_up(link, f"annotator {number}")
     offered = _sentences(site)

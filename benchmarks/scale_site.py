@@ -26,6 +26,7 @@ class Site:
     project = "/p/scale/"
 
     def __init__(self, home: Path, words: int, env: Mapping[str, str]) -> None:
+        self.settings = env
         self.server = Server(home, env=env)
         self.gold_words = words * 3 // 5
         creation = ["--language", "fil", "--tagset", "universal", "--seed", 1000]
@@ -41,8 +42,12 @@ class Site:
     def serve(self, stack: ExitStack) -> None:
         """Returns once the first round is open."""
         stack.enter_context(self.server)
+        self.addresses = [self.server.address]
         if "CELERY_BROKER_URL" in self.server.env:
             stack.enter_context(self.server.worker())
+            # A web process for each of two cores, as docs/deployment.md advises.
+            second = Server(self.server.home, env=self.settings)
+            self.addresses.append(stack.enter_context(second).address)
         self.lead = Visitor(self.server.address)
         self.lead.sign_up(self.server.first_account_link(), "lead")
         # Asking for pages all the while would slow the training.

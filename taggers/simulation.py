@@ -14,13 +14,12 @@ from taggers.base import Tagger, count_words, in_groups
 from taggers.errors import TaggerError
 from taggers.evaluation import Score, calibration_error, score
 from taggers.records import NO_RESOURCES, Resources, Sentence
+from taggers.schedule import QUICK_TO_TRAIN, SEED_GROWTH, TRAINED_AHEAD
 from taggers.selection import CANDIDATES_PER_WORD, most_informative
 
 CHOICES = ("order", "random", "informative")
 MODES = ("batch", "live", "doubt")
 GOAL = 0.99
-# In the seed, the tagger is trained afresh whenever the gold has grown by this factor.
-SEED_GROWTH = 1.3
 _CHECKS_AT_ONCE = 40
 
 
@@ -72,6 +71,7 @@ def simulate(
             "Choose a smaller seed."
         )
     held_out: Sequence[Sentence] = ()
+    sentences: Sequence[Sentence] = ()
     if choice != "order":
         Random(0).shuffle(pool)
         held_out, pool = _next_batch(tagger, pool, batch, "order")
@@ -80,7 +80,7 @@ def simulate(
             return
         resources = replace(resources, untagged=[s.forms for s in pool], encoder=encoder)
         started = process_time()
-        tagger.fit(gold, resources=resources)
+        _train(tagger, gold, len(sentences), resources)
         seconds = process_time() - started
         trained = sum(tag is not None for sentence in gold for tag in sentence.tags or ())
         lexicon, checked = tagger.lexicon_size_, None
@@ -103,6 +103,16 @@ def simulate(
             seconds,
             checked,
         )
+
+
+def _train(tagger: Tagger, gold: list[Sentence], last_batch: int, resources: Resources) -> None:
+    """As the site does. The last batch was so many of the gold's sentences."""
+    ahead = len(gold) - int(last_batch * TRAINED_AHEAD)
+    if not tagger.incremental or count_words(gold[:ahead]) <= QUICK_TO_TRAIN:
+        ahead = len(gold)
+    tagger.fit(gold[:ahead], resources=resources)
+    if gold[ahead:]:
+        tagger.partial_fit(gold[ahead:], resources=resources)
 
 
 def _next_batch(

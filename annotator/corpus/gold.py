@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from django.db.models import F
-
 from annotator.corpus.models import How, Layer, Sentence, Tally, Token, Usage
 from annotator.corpus.reading import current_annotations, tokens_of
 from annotator.database.bulk import add_to_counts, chunks, set_column, upsert_counts
@@ -14,6 +12,10 @@ from annotator.tagsets.tree import TagTree
 
 # One token's decisions by layer. None is a deferral; a layer with no decision is absent.
 Decisions = Mapping[int, int | None]
+_FIELDS = (
+    *("id", "gold_words", "sealed", "double", "unusable", "machine_tagged", "retired_by"),
+    "document__visible",
+)
 
 
 def gold_of(words: Sequence[Decisions], tree: TagTree, *, double: bool) -> list[int | None]:
@@ -47,22 +49,31 @@ def store_gold(project: Project, tree: TagTree, sentences: Collection[int]) -> d
         decisions = decisions_in(chunk)
         tokens = tokens_of(chunk, "id", "word_type", "gold")
         changed: dict[int, int | None] = {}
-        rows = Sentence.objects.filter(pk__in=chunk).annotate(shown=F("document__visible"))
-        for sentence in rows.defer("text", "extra"):
-            words = [decisions[token] for token, *_ in tokens[sentence.pk]]
+        gold_words: dict[int, int] = {}
+        unsealed: dict[int, bool] = {}
+        for sentence in Sentence.objects.filter(pk__in=chunk).values_list(*_FIELDS, named=True):
+            pk = sentence.id
+            words = [decisions[token] for token, *_ in tokens[pk]]
             gold = gold_of(words, tree, double=sentence.double)
             if sentence.unusable:
                 gold = [None] * len(gold)
-            for (token, word_type, old), new in zip(tokens[sentence.pk], gold, strict=True):
+            for (token, word_type, old), new in zip(tokens[pk], gold, strict=True):
                 if new != old:
                     changed[token] = new
                 # A withdrawn document is counted as it stands when it is restored.
-                if new != old and sentence.shown:
+                if new != old and sentence.document__visible:
                     usage.update({(word_type, old): -1, (word_type, new): 1})
-            needs_no_more = sentence.unusable or sentence.machine_tagged or sentence.retired_by_id
-            finished[sentence.pk] = set(Layer) if needs_no_more else finished_layers(words)
-            _store_summary(sentence, gold, finished[sentence.pk])
+            if (count := len(gold) - gold.count(None)) != sentence.gold_words:
+                gold_words[pk] = count
+            needs_no_more = sentence.unusable or sentence.machine_tagged or sentence.retired_by
+            finished[pk] = set(Layer) if needs_no_more else finished_layers(words)
+            needed = {Layer.MAIN, Layer.SECOND} if sentence.double else {Layer.MAIN}
+            # Once open it stays open: whatever could be hidden may have been seen.
+            if sentence.sealed and needed <= finished[pk]:
+                unsealed[pk] = False
         set_column(Token, "gold_id", changed)
+        set_column(Sentence, "gold_words", gold_words)
+        set_column(Sentence, "sealed", unsealed)
     count_gold(project, usage)
     return finished
 
@@ -86,12 +97,3 @@ def decisions_in(sentences: Collection[int]) -> dict[int, dict[int, int | None]]
     for token, layer, tag in rows.values_list("token", "layer", "tag"):
         decisions[token][layer] = tag
     return decisions
-
-
-def _store_summary(sentence: Sentence, gold: list[int | None], finished: set[int]) -> None:
-    needed = {Layer.MAIN, Layer.SECOND} if sentence.double else {Layer.MAIN}
-    # Once open it stays open: whatever could be hidden may have been seen.
-    sealed = sentence.sealed and not needed <= finished
-    gold_words = len(gold) - gold.count(None)
-    if (sealed, gold_words) != (sentence.sealed, sentence.gold_words):
-        Sentence.objects.filter(pk=sentence.pk).update(sealed=sealed, gold_words=gold_words)

@@ -19,6 +19,11 @@ def visible_sentences(project: Project, *, sealed_too: bool = False) -> QuerySet
     return Sentence.objects.filter(**_conditions(project, sealed_too))
 
 
+def disputed_sentences(project: Project) -> QuerySet[Sentence]:
+    """Both people have finished them, and they wait for a lead."""
+    return visible_sentences(project).filter(double=True, gold_words=0, unusable=False)
+
+
 def visible_tokens(project: Project, *, sealed_too: bool = False) -> QuerySet[Token]:
     """The tokens of `visible_sentences`, found from the token's side."""
     conditions = _conditions(project, sealed_too)

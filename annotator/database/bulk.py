@@ -60,14 +60,15 @@ def insert_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]])
             cursor.executemany(_insert(model, columns), rows)  # type: ignore[arg-type]
 
 
-def upsert_counts(model: type[Model], key: str, rows: Sequence[Sequence[Any]]) -> None:
+def upsert_counts(model: type[Model], key: str, rows: Sequence[Sequence[int]]) -> None:
     """Each row is the values of a unique key, then an amount to add to that row's `count`."""
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"{_insert(model, f'{key} count')} ON CONFLICT ({_listed(key)})"
-            f" DO UPDATE SET count = {model._meta.db_table}.count + excluded.count",
-            rows,
-        )
+        for chunk in chunks(rows, 300):
+            cursor.execute(
+                f"{_insert(model, f'{key} count', len(chunk))} ON CONFLICT ({_listed(key)})"
+                f" DO UPDATE SET count = {model._meta.db_table}.count + excluded.count",
+                [value for row in chunk for value in row],
+            )
 
 
 def delete_rows(model: type[Model], ids: Sequence[int]) -> None:
@@ -80,20 +81,34 @@ def delete_rows(model: type[Model], ids: Sequence[int]) -> None:
 
 def set_column(model: type[Model], column: str, values: Mapping[int, Any]) -> None:
     """Give rows that exist a value each, by id."""
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {model._meta.db_table} SET {_listed(column)} = %s WHERE id = %s",
-            [(value, pk) for pk, value in values.items()],
-        )
+    _update(model, column, "{value}", values)
 
 
-def add_to_counts(model: type[Model], amounts: Mapping[int, int]) -> None:
-    """Add to the `count` of rows that exist, by id."""
+def add_to_counts(model: type[Model], amounts: Mapping[int, int], column: str = "count") -> None:
+    """Add to a count in rows that exist, by id."""
+    _update(model, column, f"{_listed(column)} + {{value}}", amounts)
+
+
+def _update(model: type[Model], column: str, formula: str, values: Mapping[int, Any]) -> None:
+    if not values:
+        return
+    start = f"UPDATE {model._meta.db_table} SET {_listed(column)} ="
+    key = _listed(str(model._meta.pk.column))
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {model._meta.db_table} SET count = count + %s WHERE id = %s",
-            [(amount, pk) for pk, amount in amounts.items()],
-        )
+        if connection.vendor == "postgresql":
+            # There a statement costs more than a row does.
+            kind = model._meta.get_field(column).cast_db_type(connection)  # type: ignore[union-attr]
+            cursor.execute(
+                f"{start} {formula.format(value='given.value')}"
+                f" FROM unnest(%s::bigint[], %s::{kind}[]) given (pk, value)"
+                f" WHERE {key} = given.pk",
+                [[*values], [*values.values()]],
+            )
+        else:
+            cursor.executemany(
+                f"{start} {formula.format(value='%s')} WHERE {key} = %s",
+                [(value, pk) for pk, value in values.items()],
+            )
 
 
 def _listed(columns: str) -> str:
@@ -104,6 +119,6 @@ def _target(model: type[Model], columns: str) -> str:
     return f"{model._meta.db_table} ({_listed(columns)})"
 
 
-def _insert(model: type[Model], columns: str) -> str:
-    marks = ", ".join("%s" for _ in columns.split())
-    return f"INSERT INTO {_target(model, columns)} VALUES ({marks})"
+def _insert(model: type[Model], columns: str, rows: int = 1) -> str:
+    marks = f"({', '.join('%s' for _ in columns.split())})"
+    return f"INSERT INTO {_target(model, columns)} VALUES {', '.join([marks] * rows)}"

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from django.core.exceptions import BadRequest
@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
 from annotator.corpus.models import Annotation, Layer, Sentence, Token
+from annotator.corpus.standing import Standing
 from annotator.errors import Refusal
 from annotator.grid.requests import MAX_IDS
 from annotator.grid.rows import Row, rows_for
@@ -58,10 +59,14 @@ def deliver(
         # Someone else has signed in on this browser. The edits wait for the person who made them.
         return HttpResponse(status=401)
     results, writes = [], []
+    standing: dict[int, Standing] = {}
     for sent in delivery.writes:
         try:
             writes.append(Write.model_validate(sent))
-            outcome = apply(member, writes[-1])._asdict()
+            saved = apply(member, writes[-1])
+            outcome: dict[str, object] = {"conflicts": saved.conflicts, "lost": saved.lost}
+            # Any other kind of write may have changed what the earlier ones left.
+            standing = {**standing, **saved.standing} if saved.standing else {}
         except ValidationError:
             outcome = {"refused": _("This change arrived damaged.")}
         except Refusal as refusal:
@@ -74,18 +79,26 @@ def deliver(
             logger.exception("A write could not be applied")
             outcome = {"refused": _("Something went wrong on the server.")}
         results.append({"id": sent.get("id"), **outcome})
-    held = unfinished_portions(member.project).filter(assignee=member.user)
     return JsonResponse(
         {
             "results": results,
-            "words": _words(member, writes, rows),
+            "words": _words(member, writes, standing, rows),
             "sentences": _recut_sentences(member, writes),
-            "gone": list(set(delivery.portions) - set(held.values_list("pk", flat=True))),
+            "gone": _no_longer_held(member, delivery.portions),
         }
     )
 
 
-def _words(member: Member, writes: list[Write], rows: Rows) -> list[dict[str, Any]]:
+def _no_longer_held(member: Member, portions: list[int]) -> list[int]:
+    held = unfinished_portions(member.project).filter(assignee=member.user)
+    return list(set(portions) - set(held.values_list("pk", flat=True)))
+
+
+def _words(
+    member: Member, writes: list[Write], standing: Mapping[int, Standing], rows: Rows
+) -> list[dict[str, Any]]:
+    decided = {token: word for token, word in standing.items() if word.state}
+    words = [{"token": token, **word._asdict()} for token, word in decided.items()]
     tokens: dict[int | None, set[int]] = defaultdict(set)
     for edit in (edit for write in writes for edit in write.edits):
         tokens[edit.layer].add(edit.token)
@@ -93,8 +106,10 @@ def _words(member: Member, writes: list[Write], rows: Rows) -> list[dict[str, An
         made = Annotation.objects.filter(action__project=member.project, action__key__in=undone)
         for undone_in, token in made.values_list("layer", "token"):
             tokens[undone_in].add(token)
-    words = []
-    for layer, wanted in tokens.items():
+    for layer, written in tokens.items():
+        wanted = written - decided.keys()
+        if not wanted:
+            continue
         sentences = set(Token.objects.filter(pk__in=wanted).values_list("sentence", flat=True))
         shown = rows(member, sentences, None if layer is None else Layer(layer))
         words += [word._asdict() for row in shown for word in row.words if word.token in wanted]

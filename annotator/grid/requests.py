@@ -10,7 +10,7 @@ from annotator.grid.rows import rows_for
 from annotator.grid.word_details import earlier_forms, earlier_uses, history
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Role
-from annotator.rounds.learning import is_learning
+from annotator.rounds.learning import learning_jobs
 from annotator.tagsets.tree import TagTree
 from taggers.segmenter.clusters import clusters
 
@@ -19,11 +19,16 @@ MAX_IDS = 200
 
 @for_role(Role.VIEWER)
 def suggestions(request: HttpRequest, member: Member) -> HttpResponse:
-    # Asked first: if nothing is being learnt now, the words that follow are the newest.
-    learning = is_learning(member.project)
+    """While the tagger is learning, the answer only names the run to ask about next.
+
+    In a team it never stops, so a page waits for that one run, not for them all.
+    """
+    jobs = learning_jobs(member.project)
+    awaited = ids_in(request.GET.getlist("awaited")) or jobs
+    if under_way := set(awaited) & set(jobs):
+        return JsonResponse({"awaited": max(under_way), "words": []})
     rows = rows_for(member, ids_in(request.GET.getlist("sentence")))
-    words = [word._asdict() for row in rows for word in row.words]
-    return JsonResponse({"learning": learning, "words": words})
+    return JsonResponse({"words": [word._asdict() for row in rows for word in row.words]})
 
 
 @for_role(Role.VIEWER)

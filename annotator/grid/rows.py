@@ -4,14 +4,15 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from annotator.corpus.gold import decisions_in, settled
-from annotator.corpus.models import How, Layer
+from annotator.corpus.models import Layer
 from annotator.corpus.reading import current_annotations, tokens_of
+from annotator.corpus.standing import Standing, standing_of
 from annotator.corpus.suggestions import Suggested, suggestions_for
 from annotator.corpus.visibility import visible_sentences
 from annotator.formats import records
 from annotator.formats.conllu_writing import has_tree
 from annotator.projects.models import Member
-from annotator.rounds.layers import working_layers
+from annotator.rounds.layers import layers_of
 from annotator.rounds.models import SEED, Round
 from annotator.tagsets.tree import TagTree
 
@@ -64,9 +65,9 @@ def rows_for(
     With `only`, the other tokens come with their forms alone.
     """
     visible = visible_sentences(member.project, sealed_too=True).filter(pk__in=sentences)
-    fields = ("id", "number", "blind", "unusable", "machine_tagged")
+    fields = ("id", "number", "blind", "unusable", "machine_tagged", "sealed", "double")
     found = {row.id: row for row in visible.values_list(*fields, named=True)}
-    layers = working_layers(member, found, layer)
+    layers = layers_of(member, [(s.id, s.sealed, s.double) for s in found.values()], layer)
     tree = TagTree.of(member.project)
     tokens = tokens_of(found, "id", "form", "doubtful_cut", "extra")
     disputes = _disputes([pk for pk in layers if layers[pk] == Layer.ADJUDICATION], tree)
@@ -85,7 +86,7 @@ def rows_for(
             elif pk in suggested and suggested[pk][index].tags:
                 state = "machine" if sentence.machine_tagged else "suggested"
                 word = _suggesting(word, state, suggested[pk][index], tree)
-            words.append(word._replace(**decided[token]) if token in decided else word)
+            words.append(_with_decision(word, decided[token]) if token in decided else word)
         kept = [records.Word("", extra=extra) for *_, extra in tokens[pk] if extra]
         parsed = has_tree(records.Sentence("", kept))
         flags = (sentence.blind, sentence.unusable, parsed)
@@ -134,20 +135,23 @@ def _disputes(sentences: Collection[int], tree: TagTree) -> dict[int, dict[str, 
 
 def _decided(
     layers: Mapping[int, Layer], tree: TagTree, only: Collection[int] | None
-) -> dict[int, dict[str, Any]]:
-    """For each annotated token, the fields of its Word that the annotation sets."""
-    decided = {}
-    columns = ("token__sentence", "layer", "token", "version", "how", "tag", "shown", "comment")
+) -> dict[int, Standing]:
+    """By token."""
     wanted = {} if only is None else {"token__in": only}
-    rows = current_annotations(layers).filter(**wanted).values_list(*columns, "user__username")
-    for sentence, layer, token, version, how, tag, shown, comment, by in rows:
-        if layer != layers[sentence]:
-            continue
-        fields = decided[token] = {"version": version, "by": by or "", "comment": comment}
-        if how == How.DEFERRED:
-            fields.update(state="deferred", tag="", code="")
-        elif tag:
-            corrected = shown and tree.resolve(shown) != tree.resolve(tag)
-            state = "corrected" if corrected else "accepted"
-            fields.update(state=state, tag=str(tree.resolve(tag)), code=tree.code(tag))
-    return decided
+    rows = current_annotations(layers).filter(**wanted)
+    fields = ("version", "how", "tag", "shown", "comment", "user__username")
+    return {
+        token: standing_of(tree, *annotation)
+        for sentence, layer, token, *annotation in rows.values_list(
+            "token__sentence", "layer", "token", *fields
+        )
+        if layer == layers[sentence]
+    }
+
+
+def _with_decision(word: Word, standing: Standing) -> Word:
+    version, by, comment, *look = standing
+    state, tag, code = look if standing.state else (word.state, word.tag, word.code)
+    return Word(
+        word.token, word.form, version, state, tag, code, word.ranked, word.marks, by, comment
+    )

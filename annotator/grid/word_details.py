@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from annotator.corpus.models import Action, Annotation, Layer, Token, Usage
+from annotator.corpus.models import Action, Annotation, Token, Usage
 from annotator.corpus.reading import tokens_of
 from annotator.corpus.visibility import visible_tokens
 from annotator.projects.models import Member
@@ -52,7 +52,7 @@ def earlier_uses(member: Member, token: Token, tree: TagTree) -> list[Use]:
 def history(member: Member, token: Token) -> QuerySet[Annotation]:
     """Newest first. While a sentence is sealed, only the layer that the person works in."""
     tokens = [token.pk, *replaced_words(token).values_list("pk", flat=True)]
-    annotations = Annotation.objects.filter(token__in=tokens).exclude(layer=Layer.PRACTICE)
+    annotations = Annotation.objects.filter(token__in=tokens)
     if token.sentence.sealed:
         own = working_layers(member, [token.sentence_id])
         annotations = annotations.filter(layer__in=own.values())

@@ -14,8 +14,8 @@ from annotator.jobs.queue import recover
 from annotator.jobs.running import run_job, run_next
 
 POLL_SECONDS = 0.1
-# With a broker, looking at the table only makes up for lost messages.
-SWEEP_SECONDS = 2
+# With a broker, looking at the table is for lost messages and postponed jobs.
+SWEEP_SECONDS = 1
 
 logger = logging.getLogger(__name__)
 _busy = threading.Lock()

@@ -37,6 +37,8 @@ class Job(models.Model):
     # A run may write to this row only while it is the latest one.
     runs = models.PositiveIntegerField(default=0)
     interruptions = models.PositiveIntegerField(default=0)
+    # A queued job waits for this time, if it is set.
+    not_before = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     # When the running task last showed that it is alive, or when it ended.
     seen_at = models.DateTimeField(null=True)

@@ -1,12 +1,14 @@
 """Asking for work, and asking for it again."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
 from annotator.accounts.models import User
@@ -49,6 +51,12 @@ def enqueue_once(task: Task, project: Project) -> None:
     if not project.jobs.filter(task=task.path, state=Job.State.QUEUED).exists():
         project.jobs.filter(task=task.path, state=Job.State.FAILED).delete()
         enqueue(task, project)
+
+
+def postpone(task: Task, project: Project, seconds: float) -> None:
+    """Have the run that is waiting, if there is one, wait at least this long."""
+    waiting = project.jobs.filter(task=task.path, state=Job.State.QUEUED)
+    waiting.update(not_before=Now() + timedelta(seconds=seconds))
 
 
 def run_again(jobs: QuerySet[Job]) -> None:

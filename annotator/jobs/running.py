@@ -4,7 +4,7 @@ import logging
 import time
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -67,7 +67,8 @@ def _ready() -> QuerySet[Job]:
     running = Job.objects.filter(
         project=OuterRef("project"), lane=OuterRef("lane"), state=Job.State.RUNNING
     )
-    return Job.objects.filter(~Exists(running), state=Job.State.QUEUED)
+    due = Q(not_before=None) | Q(not_before__lte=Now())
+    return Job.objects.filter(due, ~Exists(running), state=Job.State.QUEUED)
 
 
 def _claim(pk: int) -> Job | None:

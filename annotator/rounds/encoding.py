@@ -12,8 +12,7 @@ from annotator.projects.models import Project
 from annotator.rounds.examples import all_gold, examples
 from annotator.rounds.learning import request_learning
 from annotator.rounds.models import Place, Round
-from annotator.rounds.pool import candidates, next_sentences
-from annotator.rounds.portions import coming_sentences, seed_words_to_deal, unfinished_portions
+from annotator.rounds.portions import coming_sentences, sentences_ahead, unfinished_portions
 from annotator.rounds.vectors import MOST_WORDS, encoder_of, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.encoder.preparing import prepare
@@ -48,8 +47,5 @@ def _needed_soonest_first(project: Project) -> list[Sentence]:
     tree = TagTree.of(project)
     places = Place.objects.filter(portion__in=unfinished_portions(project), finished=False)
     coming = [*coming_sentences(project), *places.order_by("pk").values_list("sentence", flat=True)]
-    if (seed_words := seed_words_to_deal(project)) > 0:
-        coming += [s.id for s in next_sentences(project, seed_words + project.batch_size)]
-    else:
-        coming += [s.id for s in candidates(project)]
+    coming += sentences_ahead(project)
     return all_gold(project, tree) + [example.sentence for example in examples(coming, tree)]

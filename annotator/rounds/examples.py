@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, Sum
 
-from annotator.corpus.models import LexiconEntry, Sentence
+from annotator.corpus.models import Annotation, LexiconEntry, Sentence, Tally
 from annotator.corpus.reading import in_order, tokens_of
 from annotator.corpus.suggestions import SentenceSuggestions, Suggested
 from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import chunks
 from annotator.projects.models import Project
+from annotator.rounds.models import Round
 from annotator.rounds.pool import next_sentences
 from annotator.tagsets.tree import TagTree
 from taggers import records
@@ -33,6 +34,15 @@ def last_action(project: Project) -> int:
     return last
 
 
+def words_to_learn(project: Project) -> int:
+    """How many words `all_gold` has tags for. A blind sentence is kept back until it is whole."""
+    sealed = Sentence.objects.filter(
+        sealed=True, places__portion__round__in=project.rounds.filter(state=Round.State.OPEN)
+    )
+    kept_back: int = sealed.aggregate(words=Sum("gold_words", default=0))["words"]
+    return Tally.of(project).gold_words - kept_back
+
+
 def all_gold(project: Project, tree: TagTree) -> list[records.Sentence]:
     """Every sentence that has any gold. Its other words are undecided, and teach nothing."""
     labels = _labels(tree)
@@ -51,6 +61,15 @@ def examples(sentences: Collection[int], tree: TagTree) -> list[Example]:
     labels = _labels(tree)
     tokens = tokens_of(sentences, "form", "gold")
     return [Example(pk, revisions[pk], _record(tokens[pk], labels)) for pk in sentences]
+
+
+def tagged_between(project: Project, tree: TagTree, after: int, through: int) -> list[Example]:
+    """The sentences with gold that these actions tagged. Not imports', which may be millions."""
+    actions = project.actions.filter(pk__gt=after, pk__lte=through).exclude(kind="import")
+    changed = Annotation.objects.filter(action__in=actions).values_list("token__sentence")
+    with_gold = visible_sentences(project).filter(gold_words__gt=0).values_list("pk", flat=True)
+    touched = sorted({sentence for (sentence,) in changed})
+    return examples([pk for ids in chunks(touched) for pk in with_gold.filter(pk__in=ids)], tree)
 
 
 def resources(project: Project, tree: TagTree, *, with_text: bool) -> records.Resources:

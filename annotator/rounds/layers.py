@@ -1,6 +1,6 @@
 """In which layer a person sees and tags a sentence."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.db.models import OuterRef, Subquery
 
@@ -13,14 +13,21 @@ from annotator.rounds.models import Place
 def working_layers(
     member: Member, sentences: Collection[int], wanted: Layer | None = None
 ) -> dict[int, Layer]:
-    """Leaves out the sentences whose tags the person may not see.
+    """Leaves out the sentences whose tags the person may not see."""
+    rows = visible_sentences(member.project, sealed_too=True).filter(pk__in=sentences)
+    return layers_of(member, rows.values_list("pk", "sealed", "double"), wanted)
+
+
+def layers_of(
+    member: Member, sentences: Iterable[tuple[int, bool, bool]], wanted: Layer | None
+) -> dict[int, Layer]:
+    """For the id, `sealed` and `double` of visible sentences that the caller has read already.
 
     A sealed sentence is open only to those that it was dealt to, in their own layer. One that two
     people have finished is seen as its adjudication stands, unless a page wants one person's work.
     """
-    rows = visible_sentences(member.project, sealed_too=True).filter(pk__in=sentences)
     layers, sealed = {}, []
-    for pk, is_sealed, double in rows.values_list("pk", "sealed", "double"):
+    for pk, is_sealed, double in sentences:
         if is_sealed:
             sealed.append(pk)
         elif wanted is not None:

@@ -4,20 +4,28 @@ The tagger that has been learning stays in the worker's memory. A worker that la
 from the round's model and the log, so nothing depends on its being there.
 """
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotator.corpus.models import Annotation, Tally
+from annotator.corpus.models import Tally
 from annotator.corpus.suggestions import still_current, store_suggestions, with_imported
-from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import chunks
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress
+from annotator.jobs.queue import Progress, postpone
 from annotator.projects.models import Project
-from annotator.rounds.examples import Example, all_gold, examples, last_action, resources, suggest
-from annotator.rounds.learning import is_encoding, request_encoding
+from annotator.rounds.examples import (
+    Example,
+    all_gold,
+    examples,
+    last_action,
+    resources,
+    suggest,
+    tagged_between,
+)
+from annotator.rounds.learning import LEARN, is_encoding, request_encoding
 from annotator.rounds.models import Round
 from annotator.rounds.pool import next_sentences
 from annotator.rounds.portions import PORTION_WORDS, PORTIONS_AHEAD, coming_sentences
@@ -27,13 +35,15 @@ from annotator.rounds.vectors import encoder_of, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.base import Tagger
 from taggers.modelfile import load_model
-from taggers.simulation import SEED_GROWTH
+from taggers.schedule import SEED_GROWTH
 
 LEARNERS_KEPT = 3
 # One that cannot learn sentence by sentence is trained afresh when the gold has grown this much.
 REFIT_GROWTH = 1.03
 # Words that are encoded here, such as a re-cut sentence's. More would hold up the suggestions.
 PATIENCE = 300
+# Between runs that follow at once: so many times the last run's length, up to so many seconds.
+REST, LONGEST_REST = 4, 3
 
 
 @dataclass
@@ -50,7 +60,7 @@ _learners: dict[int, _Learner] = {}
 
 
 def learn(job: Job, progress: Progress) -> None:
-    project = job.project
+    project, started = job.project, time.process_time()
     round_ = project.rounds.filter(state=Round.State.OPEN).order_by("number").last()
     # Taken out while it changes, so that a failure leaves no half-taught tagger behind.
     learner = _learners.pop(project.pk, None)
@@ -67,13 +77,15 @@ def learn(job: Job, progress: Progress) -> None:
     coming = _ready(learner, project, examples(coming_sentences(project), tree))
     suggestions = suggest(learner.tagger, coming)
     # A few at a time, since every save waits for this lock.
-    for chunk in chunks(suggestions.items(), 100):
+    for chunk in chunks(suggestions.items(), 50):
         with transaction.atomic():
             project.lock()
             store_suggestions(with_imported(still_current(dict(chunk))))
     _learners[project.pk] = learner
     if len(_learners) > LEARNERS_KEPT:
         del _learners[next(iter(_learners))]
+    # A large team saves faster than this runs, and would keep a processor busy with it.
+    postpone(LEARN, project, min(LONGEST_REST, REST * (time.process_time() - started)))
 
 
 def _of_round(round_: Round) -> _Learner | None:
@@ -109,7 +121,7 @@ def _train(round_: Round, tree: TagTree, gold_words: int) -> _Learner:
     if round_.is_seed:
         # As much as will be dealt before the next training.
         ahead = PORTIONS_AHEAD * PORTION_WORDS + int(gold_words * (SEED_GROWTH - 1))
-        segment(project, gold, [sentence.id for sentence in next_sentences(project, ahead)])
+        segment(project, lambda: gold, [sentence.id for sentence in next_sentences(project, ahead)])
     coming = examples(coming_sentences(project), tree)
     patience = PATIENCE * (20 if had_encoder else 1)
     tagger = train(project, tree, gold, coming, patience=patience).tagger
@@ -119,13 +131,9 @@ def _train(round_: Round, tree: TagTree, gold_words: int) -> _Learner:
 def _catch_up(learner: _Learner, project: Project, tree: TagTree) -> None:
     """Imported gold waits for the next full training: there may be millions of words of it."""
     through = last_action(project)
-    actions = project.actions.filter(pk__gt=learner.through_action, pk__lte=through)
-    changed = Annotation.objects.filter(action__in=actions.exclude(kind="import"))
-    touched = set(changed.values_list("token__sentence", flat=True))
-    lessons = []
-    for chunk in chunks(touched):
-        taught = visible_sentences(project).filter(pk__in=chunk, gold_words__gt=0)
-        lessons += _ready(learner, project, examples([*taught.values_list("pk", flat=True)], tree))
+    lessons = _ready(
+        learner, project, tagged_between(project, tree, learner.through_action, through)
+    )
     if lessons:
         learner.tagger.partial_fit(
             [lesson.sentence for lesson in lessons],

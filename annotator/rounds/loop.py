@@ -11,24 +11,28 @@ from annotator.corpus.annotating import Decision, annotate
 from annotator.corpus.gold import store_gold
 from annotator.corpus.models import Annotation, How, Layer, Sentence, Tally, Token
 from annotator.corpus.reading import current_annotations, latest
+from annotator.corpus.visibility import disputed_sentences
 from annotator.database.bulk import chunks
 from annotator.errors import Refusal
-from annotator.jobs.models import Lane
 from annotator.jobs.queue import Task, enqueue_once
 from annotator.projects.models import Project
 from annotator.rounds.figures import Segmentation, score
+from annotator.rounds.learning import request_summary
 from annotator.rounds.models import SEED, Outcome, Place, Portion, Round
 from annotator.rounds.pool import has_text
 from annotator.rounds.portions import unfinished_portions
 from annotator.rounds.progress import record_progress
 from annotator.tagsets.tree import TagTree
+from taggers.schedule import TRAINED_AHEAD
 
 OPEN_ROUND = Task(
     "annotator.rounds.opening.open_round_task", gettext_noop("Training and pre-tagging")
 )
-SUMMARISE = Task(
-    "annotator.quality.summaries.summarise_task", gettext_noop("Summing up the round"), Lane.QUICK
+PREPARE = Task(
+    "annotator.rounds.preparing.prepare_task", gettext_noop("Training for the next round")
 )
+# With less gold than this, nothing is slow enough to be worth doing ahead.
+WORTH_PREPARING = 10_000
 
 
 def advance(project: Project) -> None:
@@ -36,14 +40,19 @@ def advance(project: Project) -> None:
 
     Safe to call at any time. The caller holds the lock, so two callers start one round.
     """
-    under_way = False
-    for round_ in project.rounds.exclude(state=Round.State.CLOSED):
-        if round_.state == Round.State.OPEN and _is_complete(round_):
+    gold_words = Tally.of(project).gold_words
+    under_way = []
+    for round_ in project.rounds.exclude(state=Round.State.CLOSED).order_by("number"):
+        left = _share_left(round_, gold_words) if round_.state == Round.State.OPEN else 1
+        if left > 0:
+            under_way.append(left)
+        # Disputed words are the hard ones, so figures without them would flatter the tagger.
+        elif not _awaits_adjudication(round_):
             _close(round_, None)
-        else:
-            under_way = True
     if not under_way and Tally.of(project).gold_words and has_text(project):
         _prepare_next(project)
+    elif under_way and max(under_way) <= TRAINED_AHEAD and gold_words > WORTH_PREPARING:
+        enqueue_once(PREPARE, project)
 
 
 @transaction.atomic
@@ -82,10 +91,19 @@ def hand_in(portion: Portion, user: User) -> None:
         advance(project)
 
 
-def _is_complete(round_: Round) -> bool:
+def _share_left(round_: Round, gold_words: int) -> float:
+    """Of an open round. A batch's is counted in whole portions."""
+    project = round_.project
     if round_.is_seed:
-        return Tally.of(round_.project).gold_words >= round_.project.seed_size
-    return not unfinished_portions(round_.project).filter(round=round_).exists()
+        return 1 - gold_words / project.seed_size
+    unfinished = unfinished_portions(project).filter(round=round_).count()
+    return unfinished and unfinished / round_.portions.count()
+
+
+def _awaits_adjudication(round_: Round) -> bool:
+    disputed = disputed_sentences(round_.project).filter(pk=OuterRef("sentence"))
+    doubled = Place.objects.filter(portion__round=round_, portion__layer=Layer.SECOND)
+    return doubled.filter(Exists(disputed)).exists()
 
 
 def _prepare_next(project: Project) -> None:
@@ -106,7 +124,7 @@ def _close(round_: Round, user: User | None) -> None:
     round_.save()
     places = Place.objects.filter(portion__round=round_, finished=False)
     release_sentences(project, Sentence.objects.filter(pk__in=places.values("sentence")))
-    enqueue_once(SUMMARISE, project)
+    request_summary(project)
     summary = "Ended the seed." if round_.is_seed else f"Closed round {round_.number}."
     project.actions.create(user=user, kind="close round", details={"summary": summary})
 
@@ -144,7 +162,7 @@ def release_sentences(project: Project, unfinished: QuerySet[Sentence]) -> None:
     unfinished.filter(sealed=True).update(blind=False, double=False, sealed=False)
     unfinished.filter(double=True).update(pooled=False)
     _promote_second_layer(project, sealed)
-    record_progress(store_gold(project, TagTree.of(project), sealed))
+    record_progress(project, store_gold(project, TagTree.of(project), sealed))
 
 
 def _promote_second_layer(project: Project, sentences: list[int]) -> None:

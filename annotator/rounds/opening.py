@@ -1,7 +1,8 @@
-"""Opening a round: train on all gold, pre-tag the next batch, and freeze the pre-tags."""
+"""Opening a round: bring the tagger up to date, pre-tag the next batch, and freeze the pre-tags."""
 
 import io
 from collections.abc import Mapping
+from functools import cache
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -12,18 +13,23 @@ from annotator.jobs.models import Job
 from annotator.jobs.queue import Progress, part_of
 from annotator.projects.models import BatchChoice, Project
 from annotator.rounds.dealing import deal
-from annotator.rounds.examples import Example, all_gold, examples, last_action, suggest
+from annotator.rounds.examples import (
+    Example,
+    all_gold,
+    examples,
+    last_action,
+    suggest,
+    words_to_learn,
+)
 from annotator.rounds.learning import request_encoding
 from annotator.rounds.models import Round
 from annotator.rounds.pool import Pooled, candidates, in_runs
+from annotator.rounds.preparing import brought_up_to_date, take_prepared
 from annotator.rounds.segmenting import segment
-from annotator.rounds.training import train
+from annotator.rounds.training import PATIENCE, train
 from annotator.tagsets.tree import TagTree
 from taggers.modelfile import save_model
 from taggers.selection import most_informative
-
-# Words that a round waits to have encoded, at about a thousand a second. Usually there are none.
-PATIENCE = 50_000
 
 
 def open_round_task(job: Job, progress: Progress) -> None:
@@ -36,13 +42,16 @@ def open_round(project: Project, progress: Progress) -> None:
     if not round_:
         return
     round_.trained_through = last_action(project)
+    round_.trained_words = words_to_learn(project)
     tree = TagTree.of(project)
-    gold = all_gold(project, tree)
     offered = [sentence.id for sentence in candidates(project)]
-    segmenter = segment(project, gold, offered)
-    tagger, batch = train(
-        project, tree, gold, examples(offered, tree), part_of(progress, 0.1, 0.9), patience=PATIENCE
-    )
+    gold = cache(lambda: all_gold(project, tree))
+    prepared = take_prepared(project, round_.number)
+    segmenter = segment(project, gold, offered, prepared.segmenter if prepared else None)
+    waiting = examples(offered, tree)
+    tagger, batch = (
+        prepared and brought_up_to_date(prepared, project, tree, waiting, round_.trained_through)
+    ) or train(project, tree, gold(), waiting, part_of(progress, 0.1, 0.9), patience=PATIENCE)
     pretags = with_imported(suggest(tagger, batch))
     if project.batch_choice == BatchChoice.INFORMATIVE:
         pretags = _most_informative(batch, pretags, project.batch_size)
@@ -50,7 +59,6 @@ def open_round(project: Project, progress: Progress) -> None:
     round_.encoder = tagger.encoder_ or ""
     round_.batch_choice = project.batch_choice
     round_.doubt_first = project.doubt_first and tagger.calibrated
-    round_.trained_words = sum(tag is not None for s in gold for tag in s.tags or ())
     round_.lexicon_size = tagger.lexicon_size_
     file = io.BytesIO()
     save_model(tagger, file, segmenter)

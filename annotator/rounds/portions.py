@@ -11,7 +11,7 @@ from annotator.database.bulk import chunks, insert_rows
 from annotator.projects.models import Member, Project, Role
 from annotator.rounds.learning import request_learning
 from annotator.rounds.models import SEED, Place, Portion, Round
-from annotator.rounds.pool import Pooled, next_sentences
+from annotator.rounds.pool import Pooled, candidates, next_sentences
 
 # About two screens, and a quarter of an hour's work.
 PORTION_WORDS = 400
@@ -133,6 +133,14 @@ def seed_words_to_deal(project: Project) -> int:
         return 0
     dealt: int = seed.portions.aggregate(n=Sum(F("words") - F("finished_words"), default=0))["n"]
     return project.seed_size - Tally.of(project).gold_words - dealt
+
+
+def sentences_ahead(project: Project) -> list[int]:
+    """Those of the pool that the rest of the seed and the next batch will be taken from."""
+    seed_words = seed_words_to_deal(project)
+    if seed_words > 0:
+        return [s.id for s in next_sentences(project, seed_words + project.batch_size)]
+    return [sentence.id for sentence in candidates(project)]
 
 
 def _deal_from_seed(project: Project) -> Portion | None:

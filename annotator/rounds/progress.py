@@ -1,35 +1,53 @@
 """Keeping portions and the pool in step with what has been tagged."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from annotator.corpus.models import Layer, Sentence
-from annotator.database.bulk import chunks
-from annotator.rounds.models import Place, Portion, Round
+from annotator.database.bulk import add_to_counts, chunks, set_column
+from annotator.projects.models import Project
+from annotator.rounds.learning import request_summary
+from annotator.rounds.models import SEED, Place, Portion, Round
+
+_PLACE_FIELDS = (
+    *("id", "finished", "sentence", "sentence__words", "portion", "portion__layer"),
+    *("portion__words", "portion__finished_words", "portion__round__number"),
+)
 
 
 def open_places(sentences: Collection[int]) -> QuerySet[Place]:
     return Place.objects.filter(sentence__in=sentences, portion__round__state=Round.State.OPEN)
 
 
-def record_progress(finished_layers: Mapping[int, set[int]]) -> None:
-    """Takes what `store_gold` returned."""
-    portions = set()
+def record_progress(project: Project, finished_layers: Mapping[int, set[int]]) -> bool:
+    """Takes what `store_gold` returned. False if no round can have been completed by this."""
+    gains: Counter[int] = Counter()
+    words_left: dict[int, int] = {}
+    beyond_batches = False
     for chunk in chunks(finished_layers):
         placed = set()
-        for place in open_places(chunk).annotate(layer=F("portion__layer")):
-            placed.add(place.sentence_id)
-            finished = place.layer in finished_layers[place.sentence_id]
+        changed: dict[int, bool] = {}
+        for place in open_places(chunk).values_list(*_PLACE_FIELDS, named=True):
+            placed.add(place.sentence)
+            beyond_batches |= place.portion__round__number == SEED
+            words_left[place.portion] = place.portion__words - place.portion__finished_words
+            finished = place.portion__layer in finished_layers[place.sentence]
             if finished != place.finished:
-                Place.objects.filter(pk=place.pk).update(finished=finished)
-                portions.add(place.portion_id)
+                changed[place.id] = finished
+                gains[place.portion] += place.sentence__words * (1 if finished else -1)
+        set_column(Place, "finished", changed)
         if unplaced := set(chunk) - placed:
+            beyond_batches = True
             done = {pk for pk in unplaced if Layer.MAIN in finished_layers[pk]}
             Sentence.objects.filter(pk__in=done).update(pooled=False)
             # What is left open in a sentence that two people tagged is for a lead to settle.
             Sentence.objects.filter(pk__in=unplaced - done, double=False).update(pooled=True)
-    recount_portions(portions)
+    add_to_counts(Portion, gains, "finished_words")
+    if any(0 < left <= gains[portion] for portion, left in words_left.items()):
+        request_summary(project)
+    return beyond_batches or any(gains[portion] >= left for portion, left in words_left.items())
 
 
 def recount_portions(portions: Collection[int]) -> None:

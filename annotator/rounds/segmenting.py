@@ -1,6 +1,6 @@
 """Cutting raw text again with what the gold has taught, just before people see it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -23,23 +23,22 @@ MOST_SENTENCES = 15_000
 
 
 def segment(
-    project: Project, gold: Sequence[records.Sentence], sentences: Collection[int]
+    project: Project,
+    gold: Callable[[], Sequence[records.Sentence]],
+    sentences: Collection[int],
+    segmenter: "Segmenter | None" = None,
 ) -> "Segmenter | None":
     """Text that came in cut, or that a person has touched, is left as it is.
 
-    Returns the segmenter, if any sentence needed one.
+    Returns the segmenter, which is made from the gold if none is given and a sentence needs one.
     """
     texts: dict[int, str] = {}
     for chunk in chunks(sentences):
         texts.update(_untouched(project, chunk).values_list("pk", "text"))
-    read_through = [sentence.forms for sentence in gold if all(sentence.tags or ())]
     if not texts:
-        return None
-    # It loads ICU, which a project in a script with spaces never needs.
-    segmenter: Segmenter = import_module("taggers.segmenter.segmenter").Segmenter(
-        project.language.abbreviations
-    )
-    cuts = segmenter.fit(read_through[-MOST_SENTENCES:]).segment(list(texts.values()))
+        return segmenter
+    segmenter = segmenter or _learnt_from(gold(), project)
+    cuts = segmenter.segment(list(texts.values()))
     spans = {
         pk: [Span(start, end, probability < DOUBT_BELOW) for start, end, probability in words]
         for pk, words in zip(texts, cuts, strict=True)
@@ -50,6 +49,15 @@ def segment(
             project.lock()
             resegment(project, {s: spans[s.pk] for s in _untouched(project, chunk)})
     return segmenter
+
+
+def _learnt_from(gold: Sequence[records.Sentence], project: Project) -> "Segmenter":
+    # It loads ICU, which a project in a script with spaces never needs.
+    segmenter: Segmenter = import_module("taggers.segmenter.segmenter").Segmenter(
+        project.language.abbreviations
+    )
+    read_through = [sentence.forms for sentence in gold if all(sentence.tags or ())]
+    return segmenter.fit(read_through[-MOST_SENTENCES:])
 
 
 def _untouched(project: Project, sentences: Collection[int]) -> QuerySet[Sentence]:

@@ -18,6 +18,11 @@ class OpenRound(NamedTuple):
     portions: list[Portion]
 
     @property
+    def awaits_adjudication(self) -> bool:
+        """Nothing else keeps a batch open once its portions are finished."""
+        return not self.round.is_seed and all(portion.is_finished for portion in self.portions)
+
+    @property
     def held(self) -> list[Portion]:
         return [
             portion for portion in self.portions if portion.assignee and not portion.is_finished

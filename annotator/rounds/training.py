@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.projects.models import Project
@@ -13,11 +13,20 @@ from taggers.base import Tagger
 from taggers.catalog import DEFAULT, make_tagger
 from taggers.records import Sentence
 
+# Words that a round waits to have encoded, at about a thousand a second. Usually there are none.
+PATIENCE = 50_000
+
 
 class Trained(NamedTuple):
     tagger: Tagger
     # What it is to tag, with vectors if it takes them.
     batch: list[Example]
+
+    @classmethod
+    def of(cls, tagger: Tagger, batch: Sequence[Example], encoded: Sequence[Sentence]) -> Self:
+        """The batch's sentences are the last of `encoded`."""
+        pairs = zip(batch, encoded[len(encoded) - len(batch) :], strict=True)
+        return cls(tagger, [example._replace(sentence=sentence) for example, sentence in pairs])
 
 
 def wants_encoder(project: Project) -> bool:
@@ -45,5 +54,4 @@ def train(
         resources=known,
         progress=part_of(progress, 0.5, 1) if known.encoder else progress,
     )
-    encoded = zip(batch, sentences[len(gold) :], strict=True)
-    return Trained(tagger, [example._replace(sentence=sentence) for example, sentence in encoded])
+    return Trained.of(tagger, batch, sentences)

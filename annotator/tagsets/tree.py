@@ -1,11 +1,14 @@
 """A project's tags in memory: merges, ancestry and levels."""
 
-from collections import defaultdict
+import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
+from django.db import connection
+
 from annotator.projects.models import Project
-from annotator.tagsets.models import TagSet
+from annotator.tagsets.models import Tag, TagSet
 
 
 class Node(NamedTuple):
@@ -23,7 +26,7 @@ class Node(NamedTuple):
 
 
 class TagTree:
-    """Every method takes any id that an annotation may hold, that of a merged tag too."""
+    """Shared, so never changed. Methods take any id of an annotation's tag, even a merged one."""
 
     def __init__(
         self, nodes: Iterable[Node], levels: Sequence[str], working_level: int, separator: str
@@ -35,16 +38,16 @@ class TagTree:
         self.by_code = {
             n.code: n.id for n in self.nodes.values() if not (n.merged_into_id or n.removed)
         }
-        self.children: dict[int | None, list[Node]] = defaultdict(list)
+        self.children: dict[int | None, list[Node]] = {tag: [] for tag in (None, *self.nodes)}
         for tag in self.by_code.values():
             self.children[self.parent(tag)].append(self.nodes[tag])
 
-    @classmethod
-    def of(cls, project: Project) -> Self:
-        tagset = TagSet.objects.get(pk=project.pk)
-        rows = project.tags.filter(staged=False).order_by("position", "pk")
-        nodes = map(Node._make, rows.values_list(*Node._fields))
-        return cls(nodes, tagset.levels, tagset.working_level, tagset.separator)
+    @staticmethod
+    def of(project: Project) -> "TagTree":
+        """Nearly every request asks for it, so it is built only when its rows have changed."""
+        with connection.cursor() as cursor:
+            cursor.execute(_ROWS, [project.pk])
+            return _built(tuple(cursor.fetchall()))
 
     def snapshot(self) -> dict[str, Any]:
         return {
@@ -119,3 +122,24 @@ class TagTree:
         for node in self.children.get(parent, ()):
             yield node, depth
             yield from self.walk(node.id, depth + 1)
+
+
+_JSON_FIELDS = ("parts", "factors")
+_COLUMNS = [f"CAST({name} AS text)" if name in _JSON_FIELDS else name for name in Node._fields]
+_ROWS = f"""
+    SELECT CAST(levels AS text), working_level, separator, {", ".join(_COLUMNS)}
+    FROM {TagSet._meta.db_table} AS tagset LEFT JOIN {Tag._meta.db_table} AS tag
+    ON tag.project_id = tagset.project_id AND NOT staged
+    WHERE tagset.project_id = %s ORDER BY position, id
+"""
+
+
+@lru_cache(maxsize=16)
+def _built(rows: tuple[tuple[Any, ...], ...]) -> TagTree:
+    levels, working_level, separator = rows[0][:3]
+    nodes = [
+        node._replace(**{field: json.loads(getattr(node, field)) for field in _JSON_FIELDS})
+        for node in (Node._make(row[3:]) for row in rows)
+        if node.id
+    ]
+    return TagTree(nodes, json.loads(levels), working_level, separator)

@@ -17,9 +17,9 @@ def after_tagging(
     if not sentences:
         return
     finished = store_gold(project, tree or TagTree.of(project), sentences)
-    record_progress(finished)
+    may_complete = record_progress(project, finished)
     # Not in mid-sentence, so that the seed does not end under someone's fingers.
-    if any(finished.values()):
+    if may_complete and any(finished.values()):
         advance(project)
     request_learning(project)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from django.db import transaction
@@ -10,10 +11,11 @@ from django.utils.translation import gettext as _
 from annotator.corpus.annotating import Decision, annotate, version_of
 from annotator.corpus.models import Action, Annotation, How, Layer
 from annotator.corpus.reading import latest
+from annotator.corpus.standing import Standing, standing_of
 from annotator.corpus.visibility import visible_tokens
 from annotator.errors import Refusal
 from annotator.projects.models import Member, Project
-from annotator.rounds.layers import working_layers
+from annotator.rounds.layers import layers_of
 from annotator.tagsets.adding import compound_tag
 from annotator.tagsets.tree import TagTree
 from annotator.workflow.consequences import after_tagging
@@ -29,6 +31,8 @@ class Saved(NamedTuple):
     conflicts: Sequence[int]
     # Re-cut or withdrawn since.
     lost: Sequence[int]
+    # How tokens now stand, where that is known without reading them again.
+    standing: Mapping[int, Standing] = MappingProxyType({})
 
 
 @transaction.atomic
@@ -44,11 +48,11 @@ def save_write(member: Member, write: Write) -> Saved:
     elif action is None and write.recut:
         action = recut(member, write.recut, write.id)
     elif action is None:
-        action = _apply_edits(member, write)
+        return _apply_edits(member, write)
     return Saved(action.details.get("conflicts", []), action.details.get("lost", []))
 
 
-def _apply_edits(member: Member, write: Write) -> Action:
+def _apply_edits(member: Member, write: Write) -> Saved:
     project = member.project
     tree = TagTree.of(project)
     edits = {edit.token: edit for edit in write.edits}
@@ -79,18 +83,28 @@ def _apply_edits(member: Member, write: Write) -> Action:
     for layer, in_layer in decisions.items():
         annotate(action, layer, in_layer, before)
     made = [decision for in_layer in decisions.values() for decision in in_layer]
-    new_compound = any(d.tag_id and d.tag_id not in tree.nodes for d in made)
-    after_tagging(project, {places[d.token_id][0] for d in made}, None if new_compound else tree)
-    return action
+    if any(decision.tag_id and decision.tag_id not in tree.nodes for decision in made):
+        # A compound has been used for the first time.
+        tree = TagTree.of(project)
+    after_tagging(project, {places[decision.token_id][0] for decision in made}, tree)
+    standing = {
+        token: standing_of(tree, a.version, a.how, a.tag_id, a.shown_id, a.comment, a.author)
+        for token, a in before.items()
+    }
+    for token, tag, how, _user, shown, comment, _restores in made:
+        version, by = version_of(before.get(token)) + 1, member.user.username
+        standing[token] = standing_of(tree, version, how, tag, shown, comment, by)
+    return Saved(conflicts, lost, standing)
 
 
 def _places(member: Member, edits: Mapping[int, Edit]) -> Mapping[int, tuple[int, Layer]]:
     """The sentence and the layer in which this person tags each token that is open to them."""
     tokens = visible_tokens(member.project, sealed_too=True).filter(pk__in=edits)
-    sentences = dict(tokens.values_list("pk", "sentence"))
+    rows = tokens.values_list("pk", "sentence", "sentence__sealed", "sentence__double")
+    sentences = {token: sentence for token, sentence, *_ in rows}
     layers = {
-        wanted: working_layers(
-            member, {*sentences.values()}, None if wanted is None else Layer(wanted)
+        wanted: layers_of(
+            member, {row[1:] for row in rows}, None if wanted is None else Layer(wanted)
         )
         for wanted in {edit.layer for edit in edits.values()}
     }

@@ -16,7 +16,8 @@ import { hasUnsaved } from "./writes.js";
 
 const SENTENCES_AT_ONCE = 20;
 const WAIT_MS = 600;
-const MOST_TRIES = 30;
+const SLOWING = 1.15;
+const MOST_TRIES = 20;
 
 /** By token: suggestions for blank words on the screen, kept until the person comes to them. */
 const held = new Map();
@@ -30,23 +31,27 @@ async function refreshSoon() {
   wanted = true;
   if (refreshing || !grid.dataset.suggestions) return;
   refreshing = true;
-  for (let tries = MOST_TRIES; wanted; tries--) {
-    await new Promise((resolve) => setTimeout(resolve, WAIT_MS));
+  while (wanted) {
+    let awaited;
     wanted = false;
-    if ((await refresh()) && tries > 0) wanted = true;
+    for (let tries = 0; tries < MOST_TRIES && (awaited || !tries); tries++) {
+      await new Promise((resolve) => setTimeout(resolve, WAIT_MS * SLOWING ** tries));
+      awaited = await refresh(awaited);
+    }
   }
   refreshing = false;
 }
 
-/** True if the tagger was still learning. */
-async function refresh() {
+/** Returns the run of the tagger that must end first, if there is one. */
+async function refresh(awaited) {
   const sentences = unfinishedSentences()
     .filter((sentence) => isBelowScreen(sentence) || wordsIn(sentence).some(isBlank))
     .slice(0, SENTENCES_AT_ONCE);
-  if (!sentences.length) return false;
+  if (!sentences.length) return;
   const query = new URLSearchParams(sentences.map(({ dataset }) => ["sentence", dataset.sentence]));
+  if (awaited) query.set("awaited", awaited);
   const answer = await getJson(`${grid.dataset.suggestions}?${query}`);
-  if (!answer) return false;
+  if (!answer) return;
   const unseen = new Set(sentences.filter(isBelowScreen));
   for (const fresh of answer.words) {
     const word = wordFor(fresh.token);
@@ -56,7 +61,7 @@ async function refresh() {
     if (awaited || unseen.has(sentenceOf(word))) apply(word, fresh);
     else if (isBlank(word)) held.set(fresh.token, fresh);
   }
-  return answer.learning;
+  return answer.awaited;
 }
 
 function apply(word, fresh) {

@@ -14,14 +14,13 @@ NOUN, COMMON, VERB = 1, 2, 3
 TREE = TagTree(
     [Node(1, "N"), Node(2, "NNC", parent_id=1, level=2), Node(3, "V")], ["a", "b"], 2, ""
 )
-MAIN, SECOND, RULING, PRACTICE = Layer
+MAIN, SECOND, RULING = Layer
 
 
 @pytest.mark.parametrize(
     ("words", "double", "gold"),
     [
         ([{MAIN: VERB}, {}, {MAIN: None}], False, [VERB, None, None]),
-        ([{PRACTICE: VERB}], False, [None]),
         ([{MAIN: VERB}], True, [None]),
         ([{MAIN: VERB, SECOND: VERB}, {MAIN: VERB, SECOND: NOUN}], True, [None, None]),
         ([{MAIN: VERB, SECOND: NOUN, RULING: COMMON}], True, [COMMON]),

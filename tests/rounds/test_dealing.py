@@ -75,7 +75,7 @@ def test_the_lead_decides_the_tenth_word_and_both_originals_stay(double):
     team = double
     disagree_on_the_first_word(team)
     assert team.sentence(7).gold_words == 0
-    assert round_table(team.project)[0].figures.disputed == 10
+    assert "decided its disagreements" in client_of(team.lead.user).get(team.url).text
     words = team.words(7, team.lead)
     assert [word.state for word in words] == ["suggested"] + ["accepted"] * 9
     assert words[0].ranked == f"{team.key('VERB')}:50 {team.key('X')}:50"
@@ -85,6 +85,18 @@ def test_the_lead_decides_the_tenth_word_and_both_originals_stay(double):
     assert team.export().splitlines()[6] == FILIPINO[6].replace("VERB", "AUX")
     tags = team.sentence(7).tokens.earliest("position").annotations.order_by("layer")
     assert [annotation.tag.code for annotation in tags] == ["VERB", "X", "AUX"]
+    figures = round_table(team.project)[0].figures
+    assert (figures.overall.words, figures.disputed) == (10, 0)
+
+
+def test_a_round_awaits_its_adjudication_and_the_next_does_not(double):
+    team = double
+    disagree_on_the_first_word(team)
+    team.load(untagged(FILIPINO[7:9]), gold=False)
+    work()
+    assert [r.state for r in team.project.rounds.order_by("number")] == ["closed", "open", "open"]
+    close_early(team.project.rounds.get(number=1), team.lead.user)
+    assert round_table(team.project)[0].figures.disputed == 10
 
 
 def test_closing_early_frees_a_sentence_that_only_one_person_finished(double):
@@ -161,5 +173,5 @@ def test_edits_that_arrive_after_their_round_has_closed_still_land(team):
     change_settings(team.lead, {"blind_percent": 100, "double_percent": 100})
     close_early(first, team.lead.user)
     work()
-    assert team.send(team.annotator, *edits)[1] == ([], [])
+    assert team.send(team.annotator, *edits)[1][:2] == ([], [])
     assert team.sentence(7).gold_words == len(edits)

@@ -7,7 +7,7 @@ from annotator.rounds.examples import suggest
 from annotator.rounds.portions import claim_portion
 from annotator.workflow.project_settings import change_settings
 from annotator.workflow.writes import Recut
-from tests.team import work
+from tests.team import client_of, work
 from tests.texts import FILIPINO, tagged, untagged
 
 
@@ -66,3 +66,24 @@ def test_a_sentence_that_is_recut_meanwhile_keeps_its_suggestions(team, monkeypa
     monkeypatch.setattr(live, "suggest", slowly)
     run_next(Lane.QUICK)
     assert [word.state for word in team.words(7)[:2]] == ["blank", "suggested"]
+
+
+def test_a_page_waits_for_one_run_of_the_tagger_and_not_for_later_ones(seed):
+    def ask(**query):
+        query["sentence"] = seed.sentence(3).pk
+        return client_of(seed.annotator.user).get(f"{seed.url}suggestions/", query).json()
+
+    seed.confirm(1)
+    awaited = ask()["awaited"]
+    work()
+    seed.confirm(2)
+    assert ask()["awaited"] > awaited
+    assert {word["state"] for word in ask(awaited=awaited)["words"]} == {"suggested"}
+
+
+def test_saves_that_arrive_while_it_learns_are_learnt_after_a_rest(seed, monkeypatch):
+    seed.confirm(1)
+    monkeypatch.setattr(live, "REST", 1e6)
+    monkeypatch.setattr(live, "suggest", lambda *given: seed.confirm(2) and suggest(*given))
+    work()
+    assert seed.project.jobs.get().state == "queued"

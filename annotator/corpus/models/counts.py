@@ -3,6 +3,7 @@
 from django.db import models
 
 from annotator.corpus.models.text import WordType
+from annotator.database.bulk import add_to_counts
 from annotator.projects.models import Project
 from annotator.tagsets.models import Tag
 
@@ -19,9 +20,8 @@ class Tally(models.Model):
 
     @classmethod
     def add(cls, project: Project, **amounts: int) -> None:
-        sums = {name: models.F(name) + amount for name, amount in amounts.items() if amount}
-        if sums:
-            cls.objects.filter(pk=project.pk).update(**sums)
+        for column, amount in amounts.items():
+            add_to_counts(cls, {project.pk: amount} if amount else {}, column)
 
 
 class Usage(models.Model):

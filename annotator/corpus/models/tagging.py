@@ -13,7 +13,6 @@ class Layer(models.IntegerChoices):
     MAIN = 0, _("main")
     SECOND = 1, _("second")
     ADJUDICATION = 2, _("adjudication")
-    PRACTICE = 3, _("practice")
 
 
 class How(models.IntegerChoices):
@@ -54,6 +53,10 @@ class Annotation(models.Model):
         indexes = [
             models.Index(fields=["id"], condition=models.Q(how=How.DEFERRED), name="deferrals")
         ]
+
+    @property
+    def author(self) -> str:
+        return self.user.username if self.user else ""
 
     @property
     def original_version(self) -> int:

@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                 (
                     "layer",
                     models.SmallIntegerField(
-                        choices=[(0, "main"), (1, "second"), (2, "adjudication"), (3, "practice")],
+                        choices=[(0, "main"), (1, "second"), (2, "adjudication")],
                         default=0,
                     ),
                 ),
