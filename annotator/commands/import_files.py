@@ -2,12 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from annotator.commands.format_options import add_reading_options, name_and_value
 from annotator.commands.site import find_project
 from annotator.errors import Refusal
-from annotator.formats import limits
+from annotator.formats.content import on_disk
 from annotator.projects.models import Project
 from annotator.tagsets.tree import TagTree
 from annotator.transfer.admission import notices_for, repeats, unknown_tags
@@ -49,9 +51,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     project = find_project(options.slug)
-    for path in options.files:
-        limits.check_file_size(path.stat().st_size, str(path))
-    uploads = [Upload(_name_of(path), path.read_bytes) for path in options.files]
     chosen = Options.of_kind(
         options.kind,
         **{
@@ -62,15 +61,18 @@ def run(options: Namespace) -> None:
         tag_map=dict(options.map) | dict.fromkeys(options.untag),
         details=dict(options.set),
     )
-    if options.preview:
-        _preview(project, uploads, chosen)
-    else:
-        print(import_files(project, None, uploads, chosen), file=sys.stderr)
+    with ExitStack() as stack:
+        uploads = [_upload(path, stack) for path in options.files]
+        if options.preview:
+            _preview(project, uploads, chosen)
+        else:
+            print(import_files(project, None, uploads, chosen), file=sys.stderr)
 
 
-def _name_of(path: Path) -> str:
-    """A name on disk may have bytes that are not text, and no database would store those."""
-    return str(path).encode(errors="replace").decode()
+def _upload(path: Path, stack: ExitStack) -> Upload:
+    # A name on disk may have bytes that are not text, and no database would store those.
+    name = str(path).encode(errors="replace").decode()
+    return Upload(name, partial(stack.enter_context(on_disk(path, name)).open, "rb"))
 
 
 def _preview(project: Project, uploads: list[Upload], options: Options) -> None:

@@ -7,14 +7,11 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
-_IN_MEMORY_BYTES = 1 << 24
-
 
 def write_whole(chunks: Iterable[bytes], path: Path | None) -> None:
     """To a file or to standard output, and only when complete: half never passes for whole."""
-    with tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES) as whole:
-        for chunk in chunks:
-            whole.write(chunk)
+    with tempfile.TemporaryFile() as whole:
+        whole.writelines(chunks)
         whole.seek(0)
         with path.open("wb") if path else nullcontext(sys.stdout.buffer) as out:
             shutil.copyfileobj(whole, out)

@@ -1,7 +1,8 @@
 """Zip files: a bundle of corpus files, or the inside of a .docx or .xlsx."""
 
-import io
 import re
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from annotator.formats import limits
+from annotator.formats.content import BLOCK_BYTES, Content, as_file, size_of
 from annotator.formats.errors import FormatError, gettext_noop
 
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
@@ -18,18 +20,18 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, O
 
 class Member(NamedTuple):
     name: str
-    data: bytes
+    data: Content
 
 
-def is_zip(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+def is_zip(data: Content) -> bool:
+    return as_file(data).read(4) in (b"PK\x03\x04", b"PK\x05\x06")
 
 
 @contextmanager
-def opened(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
+def opened(data: Content, name: str) -> Iterator[zipfile.ZipFile]:
     """The archive, once it is known to be within the limits."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(as_file(data)) as archive:
             entries = archive.infolist()
             size = sum(entry.file_size for entry in entries)
             if size > limits.UNPACKED_BYTES or len(entries) > limits.ZIP_MEMBERS:
@@ -59,15 +61,15 @@ def damaged(name: str) -> FormatError:
     )
 
 
-def unpacked_size(data: bytes, name: str) -> int:
+def unpacked_size(data: Content, name: str) -> int:
     """Of a zip. Any other file has its own size."""
     if not is_zip(data):
-        return len(data)
+        return size_of(data)
     with opened(data, name) as archive:
         return sum(entry.file_size for entry in archive.infolist())
 
 
-def format_of_zip(data: bytes, name: str) -> str:
+def format_of_zip(data: Content, name: str) -> str:
     with opened(data, name) as archive:
         names = set(archive.namelist())
     if {"mimetype", "content.xml"} <= names:
@@ -81,9 +83,12 @@ def format_of_zip(data: bytes, name: str) -> str:
     )
 
 
-def members(data: bytes, name: str) -> Iterator[Member]:
-    """The files of a zip, in the order of their names. Any other file is its own only member."""
-    limits.check_file_size(len(data), name)
+def members(data: Content, name: str) -> Iterator[Member]:
+    """The files of a zip, in the order of their names. Any other file is its own only member.
+
+    Each can be read until the next is asked for.
+    """
+    limits.check_file_size(size_of(data), name)
     if not is_zip(data) or format_of_zip(data, name) != "zip":
         yield Member(name, data)
         return
@@ -102,15 +107,16 @@ def members(data: bytes, name: str) -> Iterator[Member]:
         for entry in sorted(entries, key=_natural_order):
             path = f"{name}/{_name_of(entry)}"
             limits.check_file_size(entry.file_size, path)
-            with archive.open(entry) as file:
-                content = file.read(entry.file_size + 1)
-            if is_zip(content) and format_of_zip(content, path) == "zip":
-                raise FormatError(
-                    gettext_noop("This is a zip inside a zip."),
-                    gettext_noop("Unpack the outer one first."),
-                    path,
-                )
-            yield Member(path, content)
+            # Readers go back to the start, which in a zip means unpacking it again.
+            with archive.open(entry) as packed, tempfile.SpooledTemporaryFile(BLOCK_BYTES) as file:
+                shutil.copyfileobj(packed, file)
+                if is_zip(file) and format_of_zip(file, path) == "zip":
+                    raise FormatError(
+                        gettext_noop("This is a zip inside a zip."),
+                        gettext_noop("Unpack the outer one first."),
+                        path,
+                    )
+                yield Member(path, file)
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:

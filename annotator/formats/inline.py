@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from annotator.formats import limits
 from annotator.formats.errors import gettext_noop
@@ -18,6 +19,8 @@ from annotator.formats.vertical import split_at_spaces
 
 SEPARATORS = ("/", "|", "_")
 _SAMPLE_PIECES = 2_000
+# So many lines are sentences, however long they are.
+_MANY_LINES = 1_000
 # After a tag, a no-break space is a space between words. Elsewhere it is part of a word.
 _NO_BREAK_GAP = re.compile(r"([/|_][A-Z][A-Z$_]{0,30})\N{NO-BREAK SPACE}+")
 
@@ -51,8 +54,8 @@ def _sample(source: Source) -> list[str]:
 
 def read(source: Source) -> Iterator[Sentence]:
     separator = separator_of(source) or "/"
-    lines = source.text.count("\n") + 1
-    broken = breaks_mark_sentences(source.text.count(" ") if lines < 1_000 else 0, lines)
+    spaces = [line.count(" ") for line in islice(source.lines(), _MANY_LINES)]
+    broken = len(spaces) == _MANY_LINES or breaks_mark_sentences(sum(spaces), len(spaces) + 1)
     cutter = _Cutter(source, separator)
     for number, line in enumerate(source.lines(), 1):
         if "\N{NO-BREAK SPACE}" in line:

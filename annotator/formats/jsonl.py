@@ -70,9 +70,9 @@ def read(source: Source) -> Iterator[Sentence]:
 
 
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
-    if source.sample and source.sample[0].startswith("["):
+    if source.head.startswith("["):
         # One JSON list, whose items have no lines of their own.
-        yield from ((0, record) for record in parse(source, source.text))
+        yield from ((0, record) for record in parse(source, "".join(source.pieces())))
         return
     for number, line in enumerate(source.lines(), 1):
         if line.strip():

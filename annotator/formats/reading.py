@@ -1,6 +1,6 @@
 """Reads a file in any format as sentences."""
 
-import sys
+import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -19,13 +19,14 @@ from annotator.formats import (
     vertical,
     webanno,
 )
+from annotator.formats.content import Content, on_disk
 from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.recognition import format_of
 from annotator.formats.records import Columns, Sentence, Word
 from annotator.formats.sentences import spaced_sentence
 from annotator.formats.sheets import Row, sheets
 from annotator.formats.source import Source
-from annotator.languages.legacy_fonts import LEGACY_FONTS
+from annotator.languages.legacy_fonts import LEGACY_FONTS, LegacyFont
 from annotator.languages.profiles import Language, language_for
 
 
@@ -68,18 +69,13 @@ def read_file(
     path: str | Path, *, tagged: bool | None, format: str | None = None, **options: Unpack[Options]
 ) -> Iterator[Sentence]:
     """As `read_bytes`. The path `-` is standard input."""
-    if str(path) == "-":
-        name, data = "standard input", sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-    else:
-        name = str(path)
-        limits.check_file_size(Path(path).stat().st_size, name)
-        with Path(path).open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-    yield from read_bytes(data, name, tagged=tagged, format=format, **options)
+    name = "standard input" if str(path) == "-" else str(path)
+    with on_disk(Path(path), name) as stored, stored.open("rb") as file:
+        yield from read_bytes(file, name, tagged=tagged, format=format, **options)
 
 
 def read_bytes(
-    data: bytes,
+    data: Content,
     name: str,
     *,
     tagged: bool | None,
@@ -104,13 +100,13 @@ def read_bytes(
 
 
 def recognise(
-    data: bytes, name: str, *, tagged: bool | None = None, **options: Unpack[Options]
+    data: Content, name: str, *, tagged: bool | None = None, **options: Unpack[Options]
 ) -> str:
     """The name of the format in which `read_bytes` would read this file, or `zip`."""
     return format_of(_source(data, name, tagged, options))
 
 
-def first_rows(data: bytes, name: str, count: int = 10, **options: Unpack[Options]) -> list[Row]:
+def first_rows(data: Content, name: str, count: int = 10, **options: Unpack[Options]) -> list[Row]:
     """The top of a table, from which a person can name its columns after `ColumnsNeeded`."""
     for _, rows in sheets(_source(data, name, None, options)):
         if top := list(islice((row for row in rows if any(row[1])), count)):
@@ -118,8 +114,7 @@ def first_rows(data: bytes, name: str, count: int = 10, **options: Unpack[Option
     return []
 
 
-def _source(data: bytes, name: str, tagged: bool | None, options: Options) -> Source:
-    limits.check_file_size(len(data), name)
+def _source(data: Content, name: str, tagged: bool | None, options: Options) -> Source:
     language = options.get("language")
     if name_of_font := options.get("font"):
         font = LEGACY_FONTS[name_of_font]
@@ -145,9 +140,7 @@ def _read(source: Source, format: str, name_of_font: str | None) -> Iterator[Sen
         return READERS[format].read(source)
     font = LEGACY_FONTS[name_of_font]
     if format == "text":
-        # Its letters stand where punctuation should, so it is converted before it is cut.
-        data = font.convert(source.text).encode()
-        return text.read(replace(source, data=data, given_language=language_for(font.language)))
+        return _converted_text(source, font)
     # Tags, headings and markup are in Latin letters, and stay so.
     convert = cache(font.convert)
     return (
@@ -161,6 +154,13 @@ def _read(source: Source, format: str, name_of_font: str | None) -> Iterator[Sen
         )
         for sentence in READERS[format].read(source)
     )
+
+
+def _converted_text(source: Source, font: LegacyFont) -> Iterator[Sentence]:
+    """A font's letters stand where punctuation should, so text is converted before it is cut."""
+    with tempfile.TemporaryFile() as file:
+        file.writelines(f"{font.convert(chunk)}\n".encode() for chunk in source.chunks())
+        yield from text.read(replace(source, data=file, given_language=language_for(font.language)))
 
 
 def _checked(sentences: Iterable[Sentence], source: Source) -> Iterator[Sentence]:

@@ -15,7 +15,7 @@ def format_of(source: Source) -> str:
 
 
 def _by_shape(source: Source) -> str:
-    if archives.is_zip(source.data):
+    if source.is_zip:
         packed = archives.format_of_zip(source.data, source.name)
         # What a Word document holds is told in the same way as for a text file.
         if packed != "docx":
@@ -30,7 +30,7 @@ def _by_shape(source: Source) -> str:
         return "jsonl"
     if _is_conllu(source):
         return "conllu"
-    if not archives.is_zip(source.data) and tables.is_table(source):
+    if not source.is_zip and tables.is_table(source):
         return "tsv" if sheets.delimiter_of(source) == "\t" else "csv"
     tabbed = [line.split("\t") for line in lines if "\t" in line]
     if inline.separator_of(source) and not _has_tags(source, tabbed, lines):

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from annotator.formats import archives, limits
+from annotator.formats.content import as_file, blocks
 from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.source import Source
 
@@ -47,7 +48,7 @@ def unguard(cell: str) -> str:
 
 def delimiter_of(source: Source) -> str:
     """The one that gives most lines the same number of cells, and more than one."""
-    if declared := _DECLARED_DELIMITER.match(source.text):
+    if declared := _DECLARED_DELIMITER.match(source.head):
         return declared[1] if declared[1] in _DELIMITERS + "|" else ","
 
     def regularity(delimiter: str) -> int:
@@ -60,7 +61,7 @@ def delimiter_of(source: Source) -> str:
 
 def sheets(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
     """The name and rows of each sheet. A text file is one sheet, with no name."""
-    if not archives.is_zip(source.data):
+    if not source.is_zip:
         yield "", _text_rows(source)
         return
     from openpyxl import load_workbook
@@ -69,7 +70,7 @@ def sheets(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
         # About styles and extensions that it does not keep.
         warnings.simplefilter("ignore")
         try:
-            book = load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
+            book = load_workbook(as_file(source.data), read_only=True, data_only=True)
         except Exception as error:
             # openpyxl lets through whatever its parsers raise.
             raise archives.damaged(source.name) from error
@@ -81,7 +82,7 @@ def sheets(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
 def _text_rows(source: Source) -> Iterator[Row]:
     delimiter = delimiter_of(source)
     # Programs that write tabs often quote nothing, and then `"` is a word like any other.
-    unquoted = delimiter == "\t" and _UNCLOSED_QUOTE.search(source.text)
+    unquoted = delimiter == "\t" and _has_unclosed_quote(source)
     lines = (line + "\n" for line in source.lines())
     # A quoted cell, whole, and any spaces after it, which the csv module would refuse.
     padded = rf'((?:^|(?<=[{delimiter}])) *"(?:[^"]|"")*+") *'
@@ -95,11 +96,23 @@ def _text_rows(source: Source) -> Iterator[Row]:
     number = 1
     try:
         for cells in reader:
-            if number > 1 or not _DECLARED_DELIMITER.match(source.text):
+            if number > 1 or not _DECLARED_DELIMITER.match(source.head):
                 yield number, [cell.strip(" \t") for cell in cells[: limits.TABLE_COLUMNS]]
             number = reader.line_num + 1
     except csv.Error as error:
         raise stray_quote(source, number) from error
+
+
+def _has_unclosed_quote(source: Source) -> bool:
+    open_cell = ""
+    for chunk in source.chunks():
+        text = f"{open_cell}{chunk}\n"
+        match = _UNCLOSED_QUOTE.search(text)
+        # One that reaches the end of this chunk may be closed in the next.
+        open_cell = match[0] if match else ""
+        if match and (match.end() < len(text) or len(open_cell) > csv.field_size_limit()):
+            break
+    return bool(open_cell)
 
 
 def stray_quote(source: Source, line: int) -> FormatError:
@@ -174,5 +187,4 @@ def write_workbook(rows: Iterable[Sequence[str]], title: str) -> Iterator[bytes]
         finally:
             # Also after a refusal, as only saving removes openpyxl's own temporary file.
             book.save(file)
-        file.seek(0)
-        yield from iter(lambda: file.read(1 << 16), b"")
+        yield from blocks(file)

@@ -1,21 +1,20 @@
 """A file being read, with all that its reader was told about it."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
-from annotator.formats import archives, docx, limits
+from annotator.formats import archives, decoding, docx, limits
+from annotator.formats.content import Content, size_of
 from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.records import Columns
 from annotator.languages.profiles import Language, language_for, script_of
 
 _SAMPLE_LINES = 1_000
 _SAMPLE_CHARACTERS = 100_000
-_CHUNK_CHARACTERS = 1 << 18
 # `NN`, `Ncsmn` and `$.` can be tags in any tag set; only the first is unlikely to be a word.
 _TAG_SHAPE = re.compile(r"[A-Z][A-Z0-9$]*(?:[-_+./:|][\w$]+)*|[A-Z]{2}[!-~]*")
 _PUNCTUATION_TAG = re.compile(r"[!-/:-@\[-`{-~]{1,3}|-[A-Z]+-")
@@ -23,7 +22,7 @@ _PUNCTUATION_TAG = re.compile(r"[!-/:-@\[-`{-~]{1,3}|-[A-Z]+-")
 
 @dataclass(frozen=True)
 class Source:
-    data: bytes
+    data: Content
     name: str
     tagged: bool | None = None
     given_language: Language | None = None
@@ -34,37 +33,60 @@ class Source:
     notify: Callable[[str], None] | None = None
     translate: Callable[[str], str] = str
 
-    @cached_property
-    def text(self) -> str:
-        """The file as text, with LF at the ends of its lines."""
-        if archives.is_zip(self.data):
-            return docx.text_of(self.data, self.name)
-        from charset_normalizer import from_bytes
+    def __post_init__(self) -> None:
+        limits.check_file_size(size_of(self.data), self.name)
 
+    @cached_property
+    def is_zip(self) -> bool:
+        return archives.is_zip(self.data)
+
+    @cached_property
+    def _encoding(self) -> str:
         code_page = self.given_language.code_page if self.given_language else ""
-        encodings = ["utf_8", "utf_16", *filter(None, [code_page])]
-        matches = from_bytes(
-            self.data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
-        )
-        # The first that fits, not the library's best: it can rank a code page above valid UTF-8.
-        match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
-        text = str(match)
-        if match is None or "\0" in text:
-            raise self.error(
-                gettext_noop("This is not text in UTF-8, UTF-16 or the language's code page."),
-                gettext_noop("Save it as UTF-8 text, .docx or .xlsx."),
-            )
-        if match.encoding == code_page and not text.isascii():
+        encoding = decoding.encoding_of(self.data, code_page)
+        if encoding == code_page:
             self.notice(
                 gettext_noop("%(file)s is not UTF-8, and was read in the code page %(name)s."),
                 name=code_page,
             )
-        text = text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return encoding
+
+    def pieces(self) -> Iterator[str]:
+        """The text, cut anywhere, with LF at the ends of its lines."""
+        if self.is_zip:
+            return docx.paragraphs(self.data, self.name)
+        return decoding.decoded(self.data, self._encoding, self.name)
+
+    def chunks(self) -> Iterator[str]:
+        """The text, some whole lines at a time. Each chunk lacks its last line's LF."""
+        number, rest = 1, ""
+        for piece in self.pieces():
+            text = rest + piece
+            if len(first := text.partition("\n")[0]) > limits.LINE_CHARACTERS:
+                raise limits.too_long(self.name, number, first, limits.LINE_CHARACTERS)
+            chunk, ended, rest = text.rpartition("\n")
+            if ended:
+                number += piece.count("\n")
+                yield chunk
+        if rest:
+            yield rest
+
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(chunk.split("\n") for chunk in self.chunks())
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, from its first character that is not a space."""
+        text = ""
+        for piece in self.pieces():
+            text += piece if text else piece.lstrip()
+            if len(text) >= _SAMPLE_CHARACTERS:
+                break
+        return text[:_SAMPLE_CHARACTERS]
 
     @cached_property
     def language(self) -> Language:
-        return self.language_of(self.text)
+        return self.language_of(self.head)
 
     def language_of(self, text: str) -> Language:
         return self.given_language or language_for("und", script_of(text))
@@ -72,21 +94,8 @@ class Source:
     @cached_property
     def sample(self) -> list[str]:
         """The first lines that are not empty, without the spaces round them."""
-        lines = self.text.lstrip()[:_SAMPLE_CHARACTERS].split("\n")
+        lines = self.head.split("\n")
         return list(islice((line.strip(" \t") for line in lines if line.strip()), _SAMPLE_LINES))
-
-    def lines(self) -> Iterator[str]:
-        """The lines, split a chunk at a time so that a large file is not held twice."""
-        text, start = self.text, 0
-        while start < len(text):
-            end = text.find("\n", start + _CHUNK_CHARACTERS)
-            end = len(text) - text.endswith("\n") if end < 0 else end
-            lines = text[start:end].split("\n")
-            if len(lines[-1]) > limits.LINE_CHARACTERS:
-                number = text.count("\n", 0, end) + 1
-                raise limits.too_long(self.name, number, lines[-1], limits.LINE_CHARACTERS)
-            yield from lines
-            start = end + 1
 
     def is_plainly_tag(self, text: str) -> bool:
         return text in self.known_tags or bool(_TAG_SHAPE.fullmatch(text))

@@ -7,7 +7,6 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from annotator.formats import extras, limits, sheets
-from annotator.formats.archives import is_zip
 from annotator.formats.errors import ColumnsNeeded, FormatError, gettext_noop
 from annotator.formats.output import BAD_FORM, Output
 from annotator.formats.records import Columns, Sentence
@@ -217,7 +216,7 @@ def _entries(
 ) -> Iterator[tuple[str, Entry]]:
     """Each word, after a key that changes with the sentence."""
     own = tuple(map(heading_key, layout.headings[:4])) == _OWN_HEADINGS
-    guarded = own and not is_zip(source.data)
+    guarded = own and not source.is_zip
     headings = list(layout.headings)
     key = ""
     for number, cells in rows:
@@ -257,7 +256,7 @@ def _check_row(source: Source, number: int, form: str, tag: str, beyond: list[st
             gettext_noop("Add the word, or remove the row. If it is a comma, put it in quotes."),
             number,
         )
-    if any(beyond) and not is_zip(source.data):
+    if any(beyond) and not source.is_zip:
         raise sheets.too_many_cells(source, number)
 
 

@@ -8,7 +8,6 @@ from pathlib import PurePath
 from typing import Any, Literal
 
 from annotator.formats import jsonl, limits, sheets
-from annotator.formats.archives import is_zip
 from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.records import UNIVERSAL_TAGS
 from annotator.formats.source import Source
@@ -68,9 +67,8 @@ def _cell(value: object) -> str:
 
 def read_tagset(data: bytes, name: str, *, language: Language | None = None) -> TagSetRecord:
     """The whole set, checked, or a FormatError. Only each tag's code is required."""
-    limits.check_file_size(len(data), name)
     source = Source(data, name, given_language=language)
-    is_json = not is_zip(data) and source.text.lstrip().startswith(("{", "["))
+    is_json = not source.is_zip and source.head.startswith(("{", "["))
     settings, rows = _from_json(source) if is_json else _from_sheet(source)
     if not 0 < len(rows) <= limits.TAGSET_TAGS:
         raise source.error(
@@ -108,7 +106,7 @@ def read_tagset(data: bytes, name: str, *, language: Language | None = None) -> 
 
 
 def _from_json(source: Source) -> tuple[dict[str, Any], list[Values]]:
-    value = jsonl.parse(source, source.text)
+    value = jsonl.parse(source, "".join(source.pieces()))
     settings = value if isinstance(value, dict) else {"tags": value}
     tags = settings.get("tags")
     return settings, [
@@ -123,7 +121,7 @@ def _from_sheet(source: Source) -> tuple[dict[str, Any], list[Values]]:
         headings: list[str | None] = []
         tags: list[Values] = []
         for line, cells in rows:
-            if not is_zip(source.data):
+            if not source.is_zip:
                 cells = [sheets.unguard(cell) for cell in cells]
             if not any(cells):
                 continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from annotator.formats import limits
 from annotator.formats.output import Output
 from annotator.formats.records import Sentence, Word
 from annotator.formats.sentences import (
@@ -74,7 +75,8 @@ def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
     first = 1
     for number, line in enumerate(source.lines(), 1):
         line = line.strip()
-        if lines and not (len(lines[-1]) >= _SHORTEST_WRAPPED_LINE and line[:1].islower()):
+        wrapped = lines and len(lines[-1]) >= _SHORTEST_WRAPPED_LINE and line[:1].islower()
+        if lines and (not wrapped or len(lines) > limits.SENTENCE_WORDS):
             yield first, " ".join(lines)
             lines, first = [], number
         lines.append(line)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from annotator.formats import extras, limits, vertical
+from annotator.formats.content import Content, blocks
 from annotator.formats.output import BAD_FORM, BAD_TAG, NO_TAG, Output
 from annotator.formats.records import Sentence
 from annotator.formats.source import Source
@@ -23,10 +24,9 @@ class LexiconEntry(NamedTuple):
 
 
 def read_lexicon(
-    data: bytes, name: str, *, language: Language | None = None, known_tags: Collection[str] = ()
+    data: Content, name: str, *, language: Language | None = None, known_tags: Collection[str] = ()
 ) -> list[LexiconEntry]:
     """A word a line, alone or with its tags, each of which may be followed by a lemma."""
-    limits.check_file_size(len(data), name)
     source = Source(data, name, given_language=language, known_tags=frozenset(known_tags))
     entries: dict[str, dict[str, str]] = {}
     for number, line in enumerate(source.lines(), 1):
@@ -63,12 +63,11 @@ def _tags_in(cell: str, source: Source) -> dict[str, str]:
     return {pieces[0]: "" if lemma == "-" else lemma}
 
 
-def read_open_classes(data: bytes, name: str) -> list[str]:
-    limits.check_file_size(len(data), name)
+def read_open_classes(data: Content, name: str) -> list[str]:
     source = Source(data, name)
-    if not source.text.strip():
+    if not source.head:
         raise source.empty()
-    return list(dict.fromkeys(source.text.split()))
+    return list(dict.fromkeys(code for line in source.lines() for code in line.split()))
 
 
 class _Lexicon:
@@ -126,5 +125,4 @@ def write_training_files(sentences: Iterable[Sentence], output: Output) -> Itera
             classes = used.intersection(output.open_classes) or lexicon.tags_of_rare_words()
             with archive.open(OPEN_CLASSES, "w") as member:
                 member.write((" ".join(sorted(classes)) + "\n").encode())
-        file.seek(0)
-        yield from iter(lambda: file.read(1 << 16), b"")
+        yield from blocks(file)

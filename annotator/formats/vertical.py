@@ -47,13 +47,22 @@ def split_at_spaces(line: str) -> list[str]:
 
 
 def read(source: Source) -> Iterator[Sentence]:
-    text = source.text
-    breaks = sum(1 for _ in _EMPTY_LINE.finditer(text, len(text) - len(text.lstrip())))
-    broken = breaks_mark_sentences(text.count("\n"), breaks) or _SENTENCE_TAG.search("\n" + text)
+    broken = _has_sentence_breaks(source)
     mark_tags: MarkTags = {}
-    for block in _blocks(source, bool(broken), mark_tags):
+    for block in _blocks(source, broken, mark_tags):
         for part in [block] if broken else _cut(block, source, mark_tags):
             yield _sentence(part.entries, part.before, part.after)
+
+
+def _has_sentence_breaks(source: Source) -> bool:
+    lines = breaks = 0
+    for chunk in source.chunks():
+        text = f"\n{chunk}\n"
+        if _SENTENCE_TAG.search(text):
+            return True
+        breaks += len(_EMPTY_LINE.findall(text if lines else text.lstrip()))
+        lines += text.count("\n") - 1
+    return breaks_mark_sentences(lines, breaks)
 
 
 def _cut(block: _Block, source: Source, mark_tags: MarkTags) -> list[_Block]:

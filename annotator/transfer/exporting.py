@@ -4,7 +4,6 @@ import tempfile
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -17,6 +16,7 @@ from annotator.corpus.suggestions import stored_suggestions
 from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import chunks
 from annotator.errors import Refusal
+from annotator.formats.content import blocks
 from annotator.formats.errors import FormatError, UnwritableWord
 from annotator.formats.machine_marks import MARKING_FORMATS, marked
 from annotator.formats.records import Sentence, Word
@@ -207,5 +207,4 @@ def zipped(files: Iterable[NamedFile]) -> Iterator[bytes]:
                 # A member opened by name has a fixed date, so the same gold gives the same bytes.
                 with archive.open(name, "w") as member:
                     member.writelines(content)
-        file.seek(0)
-        yield from iter(partial(file.read, 1 << 16), b"")
+        yield from blocks(file)

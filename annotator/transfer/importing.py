@@ -4,11 +4,10 @@ import gc
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import cache
 from uuid import UUID, uuid4
 
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.core.files.base import ContentFile
+from django.core import files as django_files
 from django.db import transaction
 from django.db.models import Max, Q
 from django.utils import timezone
@@ -19,6 +18,7 @@ from annotator.corpus.models import SPACING, Action, Document
 from annotator.corpus.staging import WORDS_AT_ONCE, Staging, discard
 from annotator.database.statistics import measure_after_loading
 from annotator.errors import Refusal
+from annotator.formats.content import as_file
 from annotator.formats.errors import FormatError
 from annotator.formats.records import Sentence
 from annotator.jobs.queue import Progress, no_progress, part_of
@@ -48,9 +48,6 @@ def import_files(
 ) -> str:
     """Returns what to tell the person. Of several runs with one key, only one is published."""
     key = key or uuid4()
-    if len(uploads) == 1:
-        # It is read twice, and may be a pipe.
-        uploads = [Upload(uploads[0].name, cache(uploads[0].read))]
     action = project.actions.filter(key=key).first()
     try:
         action = action or _import(project, user, uploads, options, progress, key)
@@ -188,7 +185,8 @@ def _sentences(
         if document := documents.get(index):
             if reader.options.font:
                 name = f"projects/{document.project_id}/originals/{uuid4().hex}/"
-                document.original.save(name + _plain(member.name), ContentFile(member.data))
+                original = django_files.File(as_file(member.data))
+                document.original.save(name + _plain(member.name), original)
             for sentence in reader.sentences(member, files[index].format):
                 yield document.pk, sentence
         elif index in files:

@@ -8,6 +8,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from annotator.formats import archives, reading, treetagger
+from annotator.formats.content import as_file
 from annotator.formats.machine_marks import unmarked
 from annotator.formats.records import Sentence
 from annotator.projects.models import Project
@@ -36,9 +37,10 @@ class Reader:
 
     def files(self) -> Iterator[tuple[int, archives.Member]]:
         """Those in a zip too, each after the index of its upload."""
-        for index, (name, read) in enumerate(self.uploads):
-            for member in archives.members(read(), name):
-                yield index, member
+        for index, upload in enumerate(self.uploads):
+            with as_file(upload.open()) as file:
+                for member in archives.members(file, upload.name):
+                    yield index, member
 
     def format_of(self, file: archives.Member) -> str:
         name = base_name(file.name).casefold()

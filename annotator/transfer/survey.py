@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from django.utils.translation import gettext_lazy as _
 
+from annotator.formats.content import Content
 from annotator.formats.records import Columns
 
 KINDS = {
@@ -20,8 +21,8 @@ LEXICON, OPEN_CLASSES = "lexicon", "open-classes"
 
 class Upload(NamedTuple):
     name: str
-    # Called whenever the bytes are needed, so that only one file is in memory at a time.
-    read: Callable[[], bytes]
+    # Called whenever the file is needed. A file that it opens is closed after use.
+    open: Callable[[], Content]
 
 
 class Options(NamedTuple):

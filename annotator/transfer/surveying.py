@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotator.formats.archives import Member
+from annotator.formats.content import blocks
 from annotator.formats.errors import FormatError
 from annotator.formats.reading import first_rows
 from annotator.formats.records import Sentence, Word
@@ -62,7 +63,7 @@ def _read(
 ) -> None:
     file = found.files[-1]
     digest = hashlib.sha256()
-    lines = member.data.count(b"\n") + 1
+    lines = sum(block.count(b"\n") for block in blocks(member.data)) + 1
     for sentence in _sentences(found, reader, member):
         words = sentence.words
         file.sentences += file.is_document

@@ -1,6 +1,7 @@
 """Previewing and importing, in the background, what a browser has sent."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
@@ -102,19 +103,13 @@ def _store(project: Project, files: Sequence[UploadedFile]) -> Stored:
 def _is_small(stored: Stored) -> bool:
     if sum(default_storage.size(name) for name, _name in stored) > READ_AT_ONCE_BYTES:
         return False
-    try:
-        sizes = [archives.unpacked_size(read(), name) for name, read in _uploads(stored)]
-    except FormatError:
+    unpacked = 0
+    for stored_name, name in stored:
         # The reading will stop at the same fault.
-        return True
-    return sum(sizes) <= READ_AT_ONCE_BYTES
+        with default_storage.open(stored_name) as file, suppress(FormatError):
+            unpacked += archives.unpacked_size(file, name)
+    return unpacked <= READ_AT_ONCE_BYTES
 
 
 def _uploads(stored: Stored) -> list[Upload]:
-    return [Upload(name, partial(_read, stored_name)) for stored_name, name in stored]
-
-
-def _read(stored_name: str) -> bytes:
-    with default_storage.open(stored_name) as file:
-        data: bytes = file.read()
-    return data
+    return [Upload(name, partial(default_storage.open, key)) for key, name in stored]

@@ -102,7 +102,7 @@ def test_underscores_in_tags_are_told_from_those_in_words():
         ("ako\nay\n", "file: The file has no tags"),
         ('{"words": ["a"], "tags": [3]}', "file, line 1: “tags” is not a list"),
         ('{"words": ["\\ud800"]}', "file, line 1: An escape"),
-        ("niño/NN".encode("cp1252"), "file: This is not text in UTF-8"),
+        ("niño/NN".encode("cp1252"), "file, line 1: This is not text in UTF-8"),
         (b"PK\x03\x04 cut short", "file: The file is damaged"),
     ],
 )
