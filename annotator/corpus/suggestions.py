@@ -9,6 +9,9 @@ from django.db.models import F
 from annotator.corpus.models import Sentence, Suggestion
 from annotator.database.bulk import chunks, insert_rows
 
+# As many as are stored in one transaction, since every save waits for its lock.
+SENTENCES_AT_ONCE = 40
+
 
 class Suggested(NamedTuple):
     """For one token. Stored as a JSON list in this order. A newly cut word has no tags yet."""

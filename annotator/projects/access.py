@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -49,7 +50,9 @@ def for_role(least: Role) -> Callable[[MemberView], View]:
                 messages.error(request, str(refusal))
                 back = request.headers.get("Referer", "")
                 local = url_has_allowed_host_and_scheme(back, {request.get_host()})
-                return redirect(back if local else member.project)
+                # A browser keeps its Referer through redirects, which could go round for ever.
+                again = request.method == "GET" and urlsplit(back).path == request.path
+                return redirect(back if local and not again else member.project)
 
         return with_rule(signed_in(guarded), least.name.lower())
 

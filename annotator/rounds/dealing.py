@@ -4,46 +4,84 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 
-from annotator.corpus.models import Origin, Sentence
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotator.corpus.models import Origin, Sentence, Token
 from annotator.corpus.reading import tokens_of
-from annotator.corpus.suggestions import SentenceSuggestions, store_suggestions
+from annotator.corpus.suggestions import (
+    SENTENCES_AT_ONCE,
+    SentenceSuggestions,
+    still_current,
+    store_suggestions,
+)
 from annotator.database.bulk import chunks, insert_rows
 from annotator.projects.models import Project
-from annotator.rounds.models import Round, RoundWord
+from annotator.rounds.models import Place, Round, RoundWord
 from annotator.rounds.pool import Pooled, begun, in_runs, pool
-from annotator.rounds.portions import FEWEST_PORTIONS, add_portion, add_twin, portion_size
+from annotator.rounds.portions import FEWEST_PORTIONS, add_portions, add_twins, portion_size
 
 
-def deal(round_: Round, pretags: Mapping[int, SentenceSuggestions]) -> bool:
+def stage(round_: Round, pretags: Mapping[int, SentenceSuggestions]) -> dict[int, int]:
+    """Write the snapshot of a round that is being prepared, a little at a time.
+
+    Returns the revision of each sentence that it holds.
+    """
+    with transaction.atomic():
+        round_.project.lock()
+        # The latest run takes over, from one that was interrupted or only seemed to be.
+        if _preparing(round_).update(model=round_.model):
+            round_.words.all().delete()
+    staged: dict[int, int] = {}
+    for chunk in chunks(pretags.items(), SENTENCES_AT_ONCE):
+        with transaction.atomic():
+            round_.project.lock()
+            if not is_ours(round_):
+                break
+            current = still_current(dict(chunk))
+            store_suggestions(current)
+            _snapshot(round_, current)
+        staged |= {pk: suggestions.revision for pk, suggestions in current.items()}
+    return staged
+
+
+def is_ours(round_: Round) -> bool:
+    """Whether it is still to be opened, and by the run that made this model."""
+    return _preparing(round_).filter(model=round_.model).exists()
+
+
+def _preparing(round_: Round) -> QuerySet[Round]:
+    return Round.objects.filter(pk=round_.pk, state=Round.State.PREPARING)
+
+
+def deal(round_: Round, staged: Mapping[int, int]) -> bool:
     """False if no sentence is left to deal. The caller holds the lock."""
     project = round_.project
-    batch = _still_pooled(project, pretags)
-    store_suggestions({sentence.id: pretags[sentence.id] for sentence in batch})
+    batch = _still_pooled(project, staged)
     if round_.doubt_first:
         # Doubts are ranked within a portion, so these are as large as may be.
-        for run in in_runs(batch, max(1, project.batch_size // FEWEST_PORTIONS)):
-            add_portion(round_, run)
-        _snapshot(round_, batch, pretags, set())
+        add_portions(round_, [*in_runs(batch, max(1, project.batch_size // FEWEST_PORTIONS))])
     else:
-        _snapshot(round_, batch, pretags, _deal_with_checks(round_, batch))
+        _deal_with_checks(round_, batch)
+    if len(batch) < len(staged):
+        dealt = Place.objects.filter(portion__round=round_).values("sentence")
+        round_.words.exclude(token__sentence__in=dealt).delete()
     return bool(batch)
 
 
-def _still_pooled(project: Project, pretags: Mapping[int, SentenceSuggestions]) -> list[Pooled]:
+def _still_pooled(project: Project, revisions: Mapping[int, int]) -> list[Pooled]:
     """In the corpus's order, without any that was finished or re-cut while the tagger worked."""
     fields = ("document__position", "document", "position", "pk", "words", "revision")
     rows = sorted(
         row
-        for ids in chunks(pretags)
+        for ids in chunks(revisions)
         for row in pool(project).filter(pk__in=ids).values_list(*fields)
     )
-    return [
-        Pooled(pk, words) for *_, pk, words, revision in rows if revision == pretags[pk].revision
-    ]
+    return [Pooled(pk, words) for *_, pk, words, revision in rows if revision == revisions[pk]]
 
 
-def _deal_with_checks(round_: Round, batch: Sequence[Pooled]) -> set[int]:
-    """Some portions get a twin, and some sentences are blind. Returns the blind ones."""
+def _deal_with_checks(round_: Round, batch: Sequence[Pooled]) -> None:
+    """Some portions get a twin, and some sentences are blind."""
     project = round_.project
     # A sentence that was begun has had its suggestions seen, and must stay open to late edits.
     seen: set[int] = set()
@@ -53,35 +91,25 @@ def _deal_with_checks(round_: Round, batch: Sequence[Pooled]) -> set[int]:
     chance = random.Random(f"{project.pk} {round_.number}")
     runs = list(in_runs(batch, portion_size(project.batch_size)))
     doubled = chance.sample(range(len(runs)), math.ceil(len(runs) * project.double_percent / 100))
-    for index, run in enumerate(runs):
-        portion = add_portion(round_, run)
-        if index in doubled and (fresh := [s for s in run if s.id not in seen]):
-            add_twin(portion, fresh)
+    portions = add_portions(round_, runs)
+    fresh = {portions[at].number: [s for s in runs[at] if s.id not in seen] for at in doubled}
+    add_twins(round_, {number: run for number, run in sorted(fresh.items()) if run})
     untouched = [sentence.id for sentence in batch if sentence.id not in seen]
     blind = chance.sample(untouched, round(len(untouched) * project.blind_percent / 100))
     for chunk in chunks(blind):
         Sentence.objects.filter(pk__in=chunk).update(blind=True, sealed=True)
-    return set(blind)
+        round_.words.filter(token__in=Token.objects.filter(sentence__in=chunk)).update(blind=True)
 
 
-def _snapshot(
-    round_: Round,
-    batch: Sequence[Pooled],
-    pretags: Mapping[int, SentenceSuggestions],
-    blind: set[int],
-) -> None:
-    tokens = tokens_of([sentence.id for sentence in batch], "id", "gold", "origin")
+def _snapshot(round_: Round, pretags: Mapping[int, SentenceSuggestions]) -> None:
     rows = []
-    for sentence, _words in batch:
+    for sentence, tokens in tokens_of(pretags, "id", "gold", "origin").items():
         # A sentence that a person has begun on no longer shows what the segmenter does alone.
-        cut = all(origin == Origin.MACHINE and not gold for _, gold, origin in tokens[sentence])
-        marks = (sentence in blind, cut)
+        cut = all(origin == Origin.MACHINE and not gold for _, gold, origin in tokens)
         rows += [
-            (round_.pk, token, word.tags[0], word.probabilities[0], word.known, *marks)
-            for (token, gold, _), word in zip(
-                tokens[sentence], pretags[sentence].words, strict=True
-            )
+            (round_.pk, token, word.tags[0], word.probabilities[0], word.known, cut)
+            for (token, gold, _), word in zip(tokens, pretags[sentence].words, strict=True)
             # The tagger was told the tags of words that are gold, so they cannot count for it.
             if gold is None
         ]
-    insert_rows(RoundWord, "round_id token_id pretag_id probability known blind machine_cut", rows)
+    insert_rows(RoundWord, "round_id token_id pretag_id probability known machine_cut", rows)

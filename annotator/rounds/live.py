@@ -11,7 +11,12 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from annotator.corpus.models import Tally
-from annotator.corpus.suggestions import still_current, store_suggestions, with_imported
+from annotator.corpus.suggestions import (
+    SENTENCES_AT_ONCE,
+    still_current,
+    store_suggestions,
+    with_imported,
+)
 from annotator.database.bulk import chunks
 from annotator.jobs.models import Job
 from annotator.jobs.queue import Progress, postpone
@@ -76,8 +81,7 @@ def learn(job: Job, progress: Progress) -> None:
         _catch_up(learner, project, tree)
     coming = _ready(learner, project, examples(coming_sentences(project), tree))
     suggestions = suggest(learner.tagger, coming)
-    # A few at a time, since every save waits for this lock.
-    for chunk in chunks(suggestions.items(), 50):
+    for chunk in chunks(suggestions.items(), SENTENCES_AT_ONCE):
         with transaction.atomic():
             project.lock()
             store_suggestions(with_imported(still_current(dict(chunk))))

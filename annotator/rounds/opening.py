@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 from functools import cache
+from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -12,7 +13,7 @@ from annotator.corpus.suggestions import SentenceSuggestions, with_imported
 from annotator.jobs.models import Job
 from annotator.jobs.queue import Progress, part_of
 from annotator.projects.models import BatchChoice, Project
-from annotator.rounds.dealing import deal
+from annotator.rounds.dealing import deal, is_ours, stage
 from annotator.rounds.examples import (
     Example,
     all_gold,
@@ -62,9 +63,9 @@ def open_round(project: Project, progress: Progress) -> None:
     round_.lexicon_size = tagger.lexicon_size_
     file = io.BytesIO()
     save_model(tagger, file, segmenter)
-    name = f"projects/{project.pk}/round-{round_.number}.model"
+    name = f"projects/{project.pk}/round-{round_.number}-{uuid4().hex}.model"
     round_.model.save(name, ContentFile(file.getvalue()), save=False)
-    if not _publish(round_, pretags):
+    if not _publish(round_, stage(round_, pretags)):
         round_.model.delete(save=False)
 
 
@@ -80,14 +81,13 @@ def _most_informative(
 
 
 @transaction.atomic
-def _publish(round_: Round, pretags: Mapping[int, SentenceSuggestions]) -> bool:
+def _publish(round_: Round, staged: Mapping[int, int]) -> bool:
     project = round_.project
     project.lock()
-    preparing = project.rounds.filter(pk=round_.pk, state=Round.State.PREPARING)
-    if not preparing.exists():
+    if not is_ours(round_):
         return False
-    if not deal(round_, pretags):
-        preparing.delete()
+    if not deal(round_, staged):
+        Round.objects.filter(pk=round_.pk).delete()
         return False
     round_.state = Round.State.OPEN
     round_.opened_at = timezone.now()

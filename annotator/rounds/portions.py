@@ -1,13 +1,13 @@
 """Dealing a round out, so that several people work at once without meeting."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Layer, Sentence, Tally
-from annotator.database.bulk import chunks, insert_rows
+from annotator.database.bulk import chunks, insert_rows, set_column
 from annotator.projects.models import Member, Project, Role
 from annotator.rounds.learning import request_learning
 from annotator.rounds.models import SEED, Place, Portion, Round
@@ -24,25 +24,28 @@ def portion_size(round_size: int) -> int:
     return max(1, min(PORTION_WORDS, round_size // FEWEST_PORTIONS))
 
 
-def add_portion(round_: Round, sentences: Sequence[Pooled]) -> Portion:
-    """Take the sentences from the pool. The caller holds the lock."""
-    number = round_.portions.filter(layer=Layer.MAIN).count() + 1
-    for chunk in chunks(sentence.id for sentence in sentences):
-        Sentence.objects.filter(pk__in=chunk).update(pooled=False)
-    return _create(round_, number, Layer.MAIN, sentences)
+def add_portions(round_: Round, runs: Sequence[Sequence[Pooled]]) -> list[Portion]:
+    """Take each run of sentences from the pool. The caller holds the lock."""
+    first = round_.portions.filter(layer=Layer.MAIN).count() + 1
+    set_column(Sentence, "pooled", {sentence.id: False for run in runs for sentence in run})
+    return _create(round_, Layer.MAIN, dict(enumerate(runs, first)))
 
 
-def add_twin(portion: Portion, sentences: Sequence[Pooled]) -> None:
-    """Have a second person tag these sentences of a portion."""
-    _create(portion.round, portion.number, Layer.SECOND, sentences)
-    Sentence.objects.filter(pk__in=[s.id for s in sentences]).update(double=True, sealed=True)
+def add_twins(round_: Round, runs: Mapping[int, Sequence[Pooled]]) -> None:
+    """Have a second person tag these sentences of the portions with these numbers."""
+    _create(round_, Layer.SECOND, runs)
+    for chunk in chunks(sentence.id for run in runs.values() for sentence in run):
+        Sentence.objects.filter(pk__in=chunk).update(double=True, sealed=True)
 
 
-def _create(round_: Round, number: int, layer: Layer, sentences: Sequence[Pooled]) -> Portion:
-    words = sum(sentence.words for sentence in sentences)
-    portion = round_.portions.create(number=number, layer=layer, words=words)
-    insert_rows(Place, "portion_id sentence_id", [(portion.pk, s.id) for s in sentences])
-    return portion
+def _create(round_: Round, layer: Layer, runs: Mapping[int, Sequence[Pooled]]) -> list[Portion]:
+    portions = Portion.objects.bulk_create(
+        Portion(round=round_, number=number, layer=layer, words=sum(s.words for s in run))
+        for number, run in runs.items()
+    )
+    places = [(portion.pk, s.id) for portion in portions for s in runs[portion.number]]
+    insert_rows(Place, "portion_id sentence_id", places)
+    return portions
 
 
 def sentences_of(portion: Portion) -> list[int]:
@@ -146,4 +149,4 @@ def sentences_ahead(project: Project) -> list[int]:
 def _deal_from_seed(project: Project) -> Portion | None:
     words = min(seed_words_to_deal(project), portion_size(project.seed_size))
     sentences = next_sentences(project, words) if words > 0 else []
-    return add_portion(project.rounds.get(number=SEED), sentences) if sentences else None
+    return add_portions(project.rounds.get(number=SEED), [sentences])[0] if sentences else None

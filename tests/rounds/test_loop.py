@@ -3,6 +3,8 @@ import pytest
 from annotator.errors import Refusal
 from annotator.jobs.queue import no_progress
 from annotator.reports.round_table import round_table
+from annotator.rounds import opening
+from annotator.rounds.dealing import stage
 from annotator.rounds.loop import close_early, start_next
 from annotator.rounds.opening import open_round
 from annotator.rounds.portions import claim_portion, take_back
@@ -150,3 +152,23 @@ def test_answering_the_seeds_last_question_ends_it(db):
     assert states(team) == ["open"]
     team.send(team.lead, team.edit(team.words(1)[0], "ADV"))
     assert states(team) == ["closed", "preparing"]
+
+
+def test_a_run_that_another_has_taken_over_from_opens_nothing(team, monkeypatch):
+    team.load(tagged(FILIPINO[:6]), gold=True)
+    team.load(untagged(FILIPINO[6:30]), gold=False)
+
+    def overtaken(round_, pretags):
+        staged = stage(round_, pretags)
+        second = team.project.rounds.get(number=1)
+        second.model = "the second run's"
+        stage(second, dict(list(pretags.items())[:1]))
+        return staged
+
+    monkeypatch.setattr(opening, "stage", overtaken)
+    open_round(team.project, no_progress)
+    assert states(team) == ["closed", "preparing"]
+    monkeypatch.undo()
+    work()
+    first = team.project.rounds.get(number=1)
+    assert first.words.count() == sum(portion.words for portion in first.portions.all())
