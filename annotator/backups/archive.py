@@ -19,6 +19,7 @@ from pydantic import AwareDatetime, BaseModel, FiniteFloat, JsonValue, TypeAdapt
 from annotator.backups.tables import Column, Table, columns, label, own_tables
 from annotator.database.bulk import insert_rows
 from annotator.errors import Refusal
+from annotator.formats.archives import check_methods
 from annotator.formats.limits import MEGABYTE
 
 VERSION = 1
@@ -76,11 +77,8 @@ def file_member(stored_name: str) -> str:
 class Backup:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        members = archive.infolist()
-        # Python unpacks the other methods without a bound on one read.
-        if {m.compress_type for m in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-            raise ValueError("an unknown kind of compression")
-        self.sizes = {member.filename: member.file_size for member in members}
+        check_methods(archive)
+        self.sizes = {member.filename: member.file_size for member in archive.infolist()}
         with archive.open(MANIFEST) as member:
             self.manifest = Manifest.model_validate_json(member.read(MEGABYTE))
         known = {label(table): columns(table).keys() for table in own_tables()}

@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 from annotator.commands.format_options import add_reading_options, name_and_value
@@ -72,7 +71,8 @@ def run(options: Namespace) -> None:
 def _upload(path: Path, stack: ExitStack) -> Upload:
     # A name on disk may have bytes that are not text, and no database would store those.
     name = str(path).encode(errors="replace").decode()
-    return Upload(name, partial(stack.enter_context(on_disk(path, name)).open, "rb"))
+    stored = stack.enter_context(on_disk(path, name))
+    return Upload(name, lambda: stored.open("rb"))
 
 
 def _preview(project: Project, uploads: list[Upload], options: Options) -> None:

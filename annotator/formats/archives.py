@@ -5,17 +5,31 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
+from xml.parsers.expat import ExpatError
 
 from annotator.formats import limits
-from annotator.formats.content import BLOCK_BYTES, Content, as_file, size_of
+from annotator.formats.content import BLOCK_BYTES, Content, as_file, blocks, size_of
 from annotator.formats.errors import FormatError, gettext_noop
 
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
-# What zipfile raises for a damaged or encrypted archive.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+# What zipfile raises for a damaged or encrypted archive, and what reading a faulty part of it does.
+_DAMAGE = (
+    ArithmeticError,
+    EOFError,
+    ExpatError,
+    LookupError,
+    RuntimeError,
+    ValueError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+
+# A file's name, and its bytes in chunks.
+NamedFile = tuple[str, Iterable[bytes]]
 
 
 class Member(NamedTuple):
@@ -30,35 +44,37 @@ def is_zip(data: Content) -> bool:
 @contextmanager
 def opened(data: Content, name: str) -> Iterator[zipfile.ZipFile]:
     """The archive, once it is known to be within the limits."""
+    with blamed_for_faults(name), zipfile.ZipFile(as_file(data)) as archive:
+        entries = archive.infolist()
+        size = sum(entry.file_size for entry in entries)
+        if size > limits.UNPACKED_BYTES or len(entries) > limits.ZIP_MEMBERS:
+            raise FormatError(
+                gettext_noop("It unpacks to more than %(size)s MB or %(count)s files."),
+                gettext_noop("Divide it into smaller files."),
+                name,
+                size=f"{limits.UNPACKED_BYTES // limits.MEGABYTE:,}",
+                count=f"{limits.ZIP_MEMBERS:,}",
+            )
+        check_methods(archive)
+        yield archive
+
+
+def check_methods(archive: zipfile.ZipFile) -> None:
+    """zipfile cannot bound what one read unpacks by any other method."""
+    if {entry.compress_type for entry in archive.infolist()} - _METHODS:
+        raise ValueError("an unknown kind of compression")
+
+
+@contextmanager
+def blamed_for_faults(name: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(as_file(data)) as archive:
-            entries = archive.infolist()
-            size = sum(entry.file_size for entry in entries)
-            if size > limits.UNPACKED_BYTES or len(entries) > limits.ZIP_MEMBERS:
-                raise FormatError(
-                    gettext_noop("It unpacks to more than %(size)s MB or %(count)s files."),
-                    gettext_noop("Divide it into smaller files."),
-                    name,
-                    size=f"{limits.UNPACKED_BYTES // limits.MEGABYTE:,}",
-                    count=f"{limits.ZIP_MEMBERS:,}",
-                )
-            # zipfile cannot bound what the other methods unpack.
-            if {entry.compress_type for entry in entries} - {
-                zipfile.ZIP_STORED,
-                zipfile.ZIP_DEFLATED,
-            }:
-                raise damaged(name)
-            yield archive
+        yield
     except _DAMAGE as error:
-        raise damaged(name) from error
-
-
-def damaged(name: str) -> FormatError:
-    return FormatError(
-        gettext_noop("The file is damaged, has a password, or is packed in an unusual way."),
-        gettext_noop("Save it again, without a password."),
-        name,
-    )
+        raise FormatError(
+            gettext_noop("The file is damaged, has a password, or is packed in an unusual way."),
+            gettext_noop("Save it again, without a password."),
+            name,
+        ) from error
 
 
 def unpacked_size(data: Content, name: str) -> int:
@@ -67,6 +83,17 @@ def unpacked_size(data: Content, name: str) -> int:
         return size_of(data)
     with opened(data, name) as archive:
         return sum(entry.file_size for entry in archive.infolist())
+
+
+def zipped(files: Iterable[NamedFile]) -> Iterator[bytes]:
+    """Each file is read to its end before the next is asked for."""
+    with tempfile.TemporaryFile() as file:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files:
+                # A member opened by name has a fixed date, so the same files give the same bytes.
+                with archive.open(name, "w") as member:
+                    member.writelines(content)
+        yield from blocks(file)
 
 
 def format_of_zip(data: Content, name: str) -> str:

@@ -24,8 +24,9 @@ from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.recognition import format_of
 from annotator.formats.records import Columns, Sentence, Word
 from annotator.formats.sentences import spaced_sentence
-from annotator.formats.sheets import Row, sheets
+from annotator.formats.sheets import sheets
 from annotator.formats.source import Source
+from annotator.formats.xlsx_reading import Row
 from annotator.languages.legacy_fonts import LEGACY_FONTS, LegacyFont
 from annotator.languages.profiles import Language, language_for
 

@@ -1,5 +1,7 @@
 """What readers make and writers take."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 UNIVERSAL_TAGS = frozenset(
@@ -16,6 +18,10 @@ class Word(NamedTuple):
     # Whatever else the file held for this word, as JSON that only this package looks into.
     extra: str = ""
     line: int = 0
+
+
+# From all six values. It spares `Word.__new__`, a third of the time that it takes to read a word.
+new_word: Callable[[Iterable[object]], Word] = partial(tuple.__new__, Word)
 
 
 class Sentence(NamedTuple):

@@ -1,11 +1,11 @@
 """Makes sentences of words, for the formats that give no text or no sentence breaks."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from annotator.formats import limits
-from annotator.formats.records import Sentence, Word
+from annotator.formats.records import Sentence, new_word
 from annotator.languages.profiles import Language
 
 # A form, its tag, its extra and its line.
@@ -15,9 +15,6 @@ MarkTags = dict[str, Counter[str | None]]
 
 # Breaks that lie further apart than this, on average, divide documents and not sentences.
 _WORDS_BETWEEN_SENTENCE_BREAKS = 200
-
-# Spares the call of `Word.__new__`, a third of the time that it takes to read a word.
-_new: Callable[[type[Word], tuple[object, ...]], Word] = tuple.__new__
 
 
 def breaks_mark_sentences(words: int, breaks: int) -> bool:
@@ -30,7 +27,7 @@ def spaced_sentence(entries: Sequence[Entry], label: str = "", extra: str = "") 
     start = 0
     for form, tag, word_extra, line in entries:
         end = start + len(form)
-        words.append(_new(Word, (form, tag, start, end, word_extra, line)))
+        words.append(new_word((form, tag, start, end, word_extra, line)))
         start = end + 1
     return Sentence(" ".join([entry[0] for entry in entries]), words, label, extra)
 
@@ -41,7 +38,7 @@ def sentence_in(text: str, entries: Sequence[Entry], label: str = "", extra: str
     if starts is None:
         return spaced_sentence(entries, label, extra)
     words = [
-        _new(Word, (form, tag, start, start + len(form), word_extra, line))
+        new_word((form, tag, start, start + len(form), word_extra, line))
         for (form, tag, word_extra, line), start in zip(entries, starts, strict=True)
     ]
     return Sentence(text, words, label, extra)

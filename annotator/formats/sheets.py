@@ -4,19 +4,15 @@ import csv
 import io
 import re
 import tempfile
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
-from annotator.formats import archives, limits
-from annotator.formats.content import as_file, blocks
+from annotator.formats import limits
+from annotator.formats.content import blocks
 from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.source import Source
-
-# The number of a row, and its cells.
-Row = tuple[int, list[str]]
+from annotator.formats.xlsx_reading import Row, Workbook
 
 XLSX_MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 XLSX_ROWS = 1_048_576
@@ -31,10 +27,6 @@ _DECLARED_DELIMITER = re.compile("sep=(.)\n")
 _NOT_TEXT = re.compile(
     r"'*(?:[=+\-@\t\r].*|(?![1-9][0-9]{0,10}\Z)[$(.]?\d[\d.,/:%eE+) -]*|(?i:true|false))", re.DOTALL
 )
-
-
-class Altered(str):
-    """A cell that a spreadsheet made into a date, a fraction or an error. Its text is lost."""
 
 
 def guard(cell: str) -> str:
@@ -61,22 +53,9 @@ def delimiter_of(source: Source) -> str:
 
 def sheets(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
     """The name and rows of each sheet. A text file is one sheet, with no name."""
-    if not source.is_zip:
-        yield "", _text_rows(source)
-        return
-    from openpyxl import load_workbook
-
-    with archives.opened(source.data, source.name), warnings.catch_warnings():
-        # About styles and extensions that it does not keep.
-        warnings.simplefilter("ignore")
-        try:
-            book = load_workbook(as_file(source.data), read_only=True, data_only=True)
-        except Exception as error:
-            # openpyxl lets through whatever its parsers raise.
-            raise archives.damaged(source.name) from error
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            yield sheet.title, _workbook_rows(sheet, source)
+    if source.is_zip:
+        return Workbook(source.data, source.name).sheets()
+    return iter([("", _text_rows(source))])
 
 
 def _text_rows(source: Source) -> Iterator[Row]:
@@ -131,27 +110,6 @@ def too_many_cells(source: Source, line: int) -> FormatError:
     )
 
 
-def _workbook_rows(sheet: Any, source: Source) -> Iterator[Row]:
-    # The size that a sheet declares is often wrong.
-    sheet.reset_dimensions()
-    try:
-        for number, cells in enumerate(islice(sheet.iter_rows(), XLSX_ROWS), 1):
-            yield number, [_cell_text(cell) for cell in cells[: limits.TABLE_COLUMNS]]
-    except Exception as error:
-        raise archives.damaged(source.name) from error
-
-
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if cell.data_type == "s":
-        return str(value).strip(" \t\n")
-    if cell.data_type == "n" and cell.number_format in ("General", "@", "0"):
-        return str(int(value) if value == int(value) else value)
-    return Altered(value)
-
-
 def write_text(rows: Iterable[Sequence[str]], delimiter: str) -> Iterator[str]:
     # Excel takes a file without this mark to be in a legacy code page.
     yield "\N{ZERO WIDTH NO-BREAK SPACE}"
@@ -166,10 +124,10 @@ def write_text(rows: Iterable[Sequence[str]], delimiter: str) -> Iterator[str]:
 
 
 def write_workbook(rows: Iterable[Sequence[str]], title: str) -> Iterator[bytes]:
-    from openpyxl import Workbook
+    import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
-    book = Workbook(write_only=True)
+    book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet(title)
     sheet.freeze_panes = "A2"
 

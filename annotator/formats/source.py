@@ -54,7 +54,7 @@ class Source:
     def pieces(self) -> Iterator[str]:
         """The text, cut anywhere, with LF at the ends of its lines."""
         if self.is_zip:
-            return docx.paragraphs(self.data, self.name)
+            return docx.pieces(self.data, self.name)
         return decoding.decoded(self.data, self._encoding, self.name)
 
     def chunks(self) -> Iterator[str]:

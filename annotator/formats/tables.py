@@ -11,8 +11,8 @@ from annotator.formats.errors import ColumnsNeeded, FormatError, gettext_noop
 from annotator.formats.output import BAD_FORM, Output
 from annotator.formats.records import Columns, Sentence
 from annotator.formats.sentences import Entry, cut_at_final_marks, spaced_sentence
-from annotator.formats.sheets import Row
 from annotator.formats.source import Source
+from annotator.formats.xlsx_reading import Altered, Row
 
 # The usual headings of the word, tag, lemma and sentence columns, likeliest first.
 _HEADINGS = (
@@ -243,12 +243,12 @@ def _entries(
 
 
 def _check_row(source: Source, number: int, form: str, tag: str, beyond: list[str]) -> None:
-    if isinstance(form, sheets.Altered) or isinstance(tag, sheets.Altered):
+    if isinstance(form, Altered) or isinstance(tag, Altered):
         raise source.error(
             gettext_noop("The spreadsheet has made “%(text)s” of what was typed here."),
             gettext_noop("Format the column as text, and type it again."),
             number,
-            text=form if isinstance(form, sheets.Altered) else tag,
+            text=form if isinstance(form, Altered) else tag,
         )
     if not form:
         raise source.error(

@@ -1,14 +1,13 @@
 """Lexicons and word lists, and the three files on which TreeTagger trains."""
 
 import re
-import tempfile
-import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from annotator.formats import extras, limits, vertical
-from annotator.formats.content import Content, blocks
+from annotator.formats.archives import zipped
+from annotator.formats.content import Content
 from annotator.formats.output import BAD_FORM, BAD_TAG, NO_TAG, Output
 from annotator.formats.records import Sentence
 from annotator.formats.source import Source
@@ -109,20 +108,18 @@ def write_lexicon(sentences: Iterable[Sentence], output: Output) -> Iterator[str
 
 def write_training_files(sentences: Iterable[Sentence], output: Output) -> Iterator[bytes]:
     lexicon = _Lexicon()
-    with tempfile.TemporaryFile() as file:
-        # A member opened by name has a fixed date, so the same corpus gives the same bytes.
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            with archive.open(TAGGED, "w") as member:
-                for number, sentence in enumerate(sentences, 1):
-                    if untagged := [word for word in sentence.words if not word.tag]:
-                        raise output.unwritable(sentence, number, untagged[0], NO_TAG)
-                    lexicon.add(sentence, number, output)
-                    lines = [f"{word.form}\t{word.tag}\n" for word in sentence.words]
-                    member.write("".join(lines).encode())
-            with archive.open(LEXICON, "w") as member:
-                member.write("".join(lexicon.lines()).encode())
-            used = {tag for _, tag in lexicon.counts}
-            classes = used.intersection(output.open_classes) or lexicon.tags_of_rare_words()
-            with archive.open(OPEN_CLASSES, "w") as member:
-                member.write((" ".join(sorted(classes)) + "\n").encode())
-        yield from blocks(file)
+
+    def tagged() -> Iterator[bytes]:
+        for number, sentence in enumerate(sentences, 1):
+            if untagged := [word for word in sentence.words if not word.tag]:
+                raise output.unwritable(sentence, number, untagged[0], NO_TAG)
+            lexicon.add(sentence, number, output)
+            yield "".join([f"{word.form}\t{word.tag}\n" for word in sentence.words]).encode()
+
+    def open_classes() -> Iterator[bytes]:
+        used = {tag for _, tag in lexicon.counts}
+        classes = used.intersection(output.open_classes) or lexicon.tags_of_rare_words()
+        yield (" ".join(sorted(classes)) + "\n").encode()
+
+    entries = map(str.encode, lexicon.lines())
+    return zipped([(TAGGED, tagged()), (LEXICON, entries), (OPEN_CLASSES, open_classes())])

@@ -15,10 +15,11 @@ from django.utils.translation import gettext_noop
 from annotator.accounts.models import User
 from annotator.corpus.models import Tally
 from annotator.errors import Refusal
+from annotator.formats.archives import zipped
 from annotator.jobs.models import Job
 from annotator.jobs.queue import Progress, Task, enqueue, no_progress
 from annotator.projects.models import Project
-from annotator.transfer.exporting import Exporter, zipped
+from annotator.transfer.exporting import Exporter
 from annotator.transfer.models import Export
 from annotator.transfer.releases import release_files
 from annotator.transfer.selection import Choices

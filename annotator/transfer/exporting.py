@@ -1,9 +1,7 @@
 """Writing a project's gold."""
 
-import tempfile
-import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -16,10 +14,10 @@ from annotator.corpus.suggestions import stored_suggestions
 from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import chunks
 from annotator.errors import Refusal
-from annotator.formats.content import blocks
+from annotator.formats.archives import NamedFile, zipped
 from annotator.formats.errors import FormatError, UnwritableWord
 from annotator.formats.machine_marks import MARKING_FORMATS, marked
-from annotator.formats.records import Sentence, Word
+from annotator.formats.records import Sentence, new_word
 from annotator.formats.tables import HEADED_EXTRA, TABLE_FORMATS, headings_in
 from annotator.formats.writing import WRITERS, write
 from annotator.jobs.queue import Progress, no_progress
@@ -28,8 +26,6 @@ from annotator.transfer.export_codes import ExportCodes
 from annotator.transfer.selection import Choices, in_scope, select
 
 Notify = Callable[[str], None]
-# A file's name, and its bytes in chunks.
-NamedFile = tuple[str, Iterable[bytes]]
 
 
 def export_gold(
@@ -155,7 +151,8 @@ class Exporter:
     ) -> Sentence | None:
         codes = self.codes
         words = [
-            Word(form, codes[gold], start, end, extra) for form, gold, start, end, extra in tokens
+            new_word((form, codes[gold], start, end, extra, 0))
+            for form, gold, start, end, extra in tokens
         ]
         by_machine = []
         for index, first in enumerate(suggested if len(suggested) == len(words) else ()):
@@ -198,13 +195,3 @@ def left_out(project: Project, choices: Choices) -> str:
         count,
     )
     return message % intcomma(count) if count else ""
-
-
-def zipped(files: Iterable[NamedFile]) -> Iterator[bytes]:
-    with tempfile.TemporaryFile() as file:
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in files:
-                # A member opened by name has a fixed date, so the same gold gives the same bytes.
-                with archive.open(name, "w") as member:
-                    member.writelines(content)
-        yield from blocks(file)

@@ -1,9 +1,11 @@
 """Importing files into a project: all of them, or none."""
 
 import gc
+import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import IO
 from uuid import UUID, uuid4
 
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -15,12 +17,11 @@ from django.utils.translation import gettext as _
 
 from annotator.accounts.models import User
 from annotator.corpus.models import SPACING, Action, Document
-from annotator.corpus.staging import WORDS_AT_ONCE, Staging, discard
+from annotator.corpus.staging import WORDS_AT_ONCE, Placed, Staging, discard
 from annotator.database.statistics import measure_after_loading
 from annotator.errors import Refusal
 from annotator.formats.content import as_file
 from annotator.formats.errors import FormatError
-from annotator.formats.records import Sentence
 from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.languages.profiles import profiles, script_of
 from annotator.projects.models import Project
@@ -29,6 +30,7 @@ from annotator.tagsets.tree import TagTree
 from annotator.transfer.admission import chosen_codes, files_to_skip, notices_for
 from annotator.transfer.documents import described
 from annotator.transfer.reading import Reader, base_name
+from annotator.transfer.spool import take
 from annotator.transfer.survey import LEXICON, OPEN_CLASSES, File, Options, Survey, Upload
 from annotator.transfer.surveying import survey
 from annotator.workflow.consequences import after_other_change
@@ -50,7 +52,8 @@ def import_files(
     key = key or uuid4()
     action = project.actions.filter(key=key).first()
     try:
-        action = action or _import(project, user, uploads, options, progress, key)
+        with tempfile.TemporaryFile() as spool:
+            action = action or _import(project, user, uploads, options, progress, key, spool)
     except Refusal as error:
         cause = error.describe(_) if isinstance(error, FormatError) else str(error)
         raise Refusal(f"{cause} {_('Nothing was imported.')}") from error
@@ -76,13 +79,14 @@ def _import(
     options: Options,
     progress: Progress,
     key: UUID,
+    spool: IO[bytes],
 ) -> Action:
     abandoned = Q(details__run_of=str(key)) | Q(at__lt=timezone.now() - ABANDONED_AFTER)
     for earlier in project.actions.filter(abandoned, kind="import", staged=True):
         discard(earlier)
     tree = TagTree.of(project)
     reader = Reader(project, tree, uploads, options)
-    found = survey(reader, part_of(progress, 0, 0.2))
+    found = survey(reader, part_of(progress, 0, 0.2), spool)
     if found.fault:
         raise Refusal(found.fault)
     skipped = files_to_skip(project, found, options)
@@ -99,7 +103,9 @@ def _import(
     tags = {code: ids[target] if target else None for code, target in codes.items()}
     staging = Staging(action, tree, tags, as_pretags=options.as_pretags)
     try:
-        sentences = _sentences(staging, reader, files, documents)
+        if options.font or len(documents) < len(files):
+            _add_lists_and_originals(staging, reader, files, documents)
+        sentences = _sentences(spool, found, documents)
         staging.add_sentences(sentences, lambda n: progress(0.2 + 0.8 * n / found.words))
         if staging.words >= WORDS_AT_ONCE:
             measure_after_loading()
@@ -178,17 +184,24 @@ def _add_documents(
 
 
 def _sentences(
+    spool: IO[bytes], found: Survey, documents: Mapping[int, Document]
+) -> Iterator[Placed]:
+    spool.seek(0)
+    for index, file in enumerate(found.files):
+        for sentence in take(spool, file.sentences):
+            if index in documents:
+                yield documents[index].pk, sentence
+
+
+def _add_lists_and_originals(
     staging: Staging, reader: Reader, files: Mapping[int, File], documents: Mapping[int, Document]
-) -> Iterator[tuple[int, Sentence]]:
-    """Each after its document's id. Files that are not documents are staged on the way."""
+) -> None:
     for index, (_upload, member) in enumerate(reader.files()):
         if document := documents.get(index):
             if reader.options.font:
                 name = f"projects/{document.project_id}/originals/{uuid4().hex}/"
                 original = django_files.File(as_file(member.data))
                 document.original.save(name + _plain(member.name), original)
-            for sentence in reader.sentences(member, files[index].format):
-                yield document.pk, sentence
         elif index in files:
             entries = reader.entries(member, files[index].format)
             if files[index].format == OPEN_CLASSES:

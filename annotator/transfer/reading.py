@@ -54,7 +54,7 @@ class Reader:
         )
 
     def sentences(
-        self, file: archives.Member, format: str, notify: Callable[[str], None] | None = None
+        self, file: archives.Member, format: str, notify: Callable[[str], None]
     ) -> Iterator[Sentence]:
         settings: reading.Options = {**self.settings, "notify": notify}
         unchecked = 0
@@ -66,7 +66,7 @@ class Reader:
                 sentence.words[index] = sentence.words[index]._replace(tag=None)
                 unchecked += 1
             yield sentence
-        if unchecked and notify:
+        if unchecked:
             message = _(
                 "%(file)s: words marked as machine-tagged are not gold, so have no tag: %(count)s."
             )

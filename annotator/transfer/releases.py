@@ -8,11 +8,12 @@ from django.template.loader import render_to_string
 from annotator.accounts.models import User
 from annotator.corpus.models import Document
 from annotator.formats import sheets
+from annotator.formats.archives import NamedFile
 from annotator.formats.tagset_files import write_tagset
 from annotator.formats.writing import WRITERS
 from annotator.tagsets.copying import tagset_record
 from annotator.transfer.documents import details_of
-from annotator.transfer.exporting import Exporter, NamedFile
+from annotator.transfer.exporting import Exporter
 from annotator.transfer.models import Export
 
 

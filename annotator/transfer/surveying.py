@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import IO
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -17,6 +18,7 @@ from annotator.formats.tables import TABLE_FORMATS
 from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.tagsets.models import MAX_TAGS
 from annotator.transfer.reading import Reader
+from annotator.transfer.spool import keep
 from annotator.transfer.survey import File, Survey, TagUse
 
 SENTENCES_SHOWN = 6
@@ -26,7 +28,10 @@ COLUMNS_SHOWN = 30
 _SAMPLE_CHARACTERS = 2000
 
 
-def survey(reader: Reader, progress: Progress = no_progress) -> Survey:
+def survey(
+    reader: Reader, progress: Progress = no_progress, spool: IO[bytes] | None = None
+) -> Survey:
+    """The documents' sentences are kept in the spool, so that nothing is parsed twice."""
     found = Survey()
     counts: Counter[str | None] = Counter()
     uploads = len(reader.uploads)
@@ -40,7 +45,11 @@ def survey(reader: Reader, progress: Progress = no_progress) -> Survey:
             # How many files a zip has is not known yet, so only a lone file shows its own progress.
             alone = member.name == reader.uploads[index].name
             step = part_of(progress, index / uploads, (index + alone) / uploads)
-            _read(found, counts, reader, member, step)
+            lines = sum(block.count(b"\n") for block in blocks(member.data)) + 1
+            for sentence in _counted(found, counts, _sentences(found, reader, member)):
+                if spool and file.is_document:
+                    keep(spool, sentence)
+                step(min(1, sentence.words[0].line / lines))
     except FormatError as error:
         found.fault = error.describe(_)
     for code, use in found.tags.items():
@@ -58,17 +67,16 @@ def _keep_rows(found: Survey, reader: Reader, member: Member) -> None:
         found.rows = [(n, [c[:80] for c in (cells + [""] * width)[:width]]) for n, cells in rows]
 
 
-def _read(
-    found: Survey, counts: Counter[str | None], reader: Reader, member: Member, progress: Progress
-) -> None:
+def _counted(
+    found: Survey, counts: Counter[str | None], sentences: Iterator[Sentence]
+) -> Iterator[Sentence]:
     file = found.files[-1]
-    digest = hashlib.sha256()
-    lines = sum(block.count(b"\n") for block in blocks(member.data)) + 1
-    for sentence in _sentences(found, reader, member):
+    digest, is_document = hashlib.sha256(), file.is_document
+    for sentence in sentences:
         words = sentence.words
-        file.sentences += file.is_document
-        file.words += len(words) if file.is_document else bool(sentence.text)
-        spelt = [word.form if file.is_document else f"{word.form}\t{word.tag}" for word in words]
+        file.sentences += is_document
+        file.words += len(words) if is_document else bool(sentence.text)
+        spelt = [word.form if is_document else f"{word.form}\t{word.tag}" for word in words]
         digest.update(("\n".join(spelt) + "\n").encode())
         seen = len(counts)
         counts.update([word.tag for word in words])
@@ -78,7 +86,7 @@ def _read(
             found.first.append([(word.form, word.tag) for word in words[:WORDS_SHOWN]])
         if len(found.sample) < _SAMPLE_CHARACTERS:
             found.sample += sentence.text[:_SAMPLE_CHARACTERS]
-        progress(min(1, words[0].line / lines))
+        yield sentence
     file.digest = digest.hexdigest()
 
 
