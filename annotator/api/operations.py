@@ -14,6 +14,7 @@ from ninja import File, Form, NinjaAPI, Query, Status, UploadedFile
 
 from annotator.accounts.access import public
 from annotator.api.access import ApiRequest, ProjectRequest, Token
+from annotator.api.reference import Reference
 from annotator.api.schemas import (
     Choice,
     ExportChoices,
@@ -46,9 +47,10 @@ VIEWER, LEAD = Token(Role.VIEWER), Token(Role.LEAD)
 api = NinjaAPI(
     title="Tagloop",
     version="1",
-    description="Make a token on the site's API tokens page, and give it under Authorize.",
+    description="Make a token on the site's API tokens page.",
     urls_namespace="api",
     auth=Token(),
+    docs=Reference(),
     docs_decorator=public,
 )
 
@@ -124,7 +126,7 @@ def list_rounds(request: ProjectRequest, slug: str) -> Iterable[Round]:
 
 @api.post("/projects/{slug:slug}/rounds", response={202: RoundOut}, auth=LEAD)
 def start_round(request: ProjectRequest, slug: str) -> Status[Round]:
-    """For leads. Opens another batch now. It is `preparing` while the tagger trains."""
+    """For leads. Opens another batch now. Its state is preparing while the tagger trains."""
     start_next(request.auth.project)
     return Status(202, request.auth.project.rounds.latest("number"))
 

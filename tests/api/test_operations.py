@@ -88,7 +88,10 @@ def test_a_token_is_shown_once_and_works_until_its_holder_revokes_it(team):
     assert script.get("/api/projects").status_code == 401
 
 
-def test_the_openapi_page_loads_nothing_from_elsewhere(client):
+def test_the_openapi_page_has_every_operation_and_loads_nothing_from_elsewhere(client):
     page = client.get("/api/docs").text
-    assert "/static/ninja/swagger-ui-bundle.js" in page
+    for path, verbs in client.get("/api/openapi.json").json()["paths"].items():
+        assert all(f"<code>{verb.upper()} {path}</code>" in page for verb in verbs)
+    assert "add_tags" in page
+    assert "[[TaggedWord]]" in page
     assert "https://" not in page

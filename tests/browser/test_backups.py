@@ -21,7 +21,7 @@ def test_a_lead_backs_up_deletes_and_restores(make_project, open_page, lead, loo
     expect(page.locator("#continue")).to_be_visible()
 
 
-def test_a_token_works_on_the_apis_own_page(open_page, lead, look):
+def test_a_new_token_works_and_leads_to_the_apis_page(open_page, lead, look):
     page = open_page(lead)
     page.goto("/account/tokens/")
     page.get_by_label("What it is for").fill("آزمایش")
@@ -29,11 +29,7 @@ def test_a_token_works_on_the_apis_own_page(open_page, lead, look):
     token = page.get_by_label("New token").input_value()
     look(page, "api-tokens")
     page.get_by_role("link", name="See what the API offers").click()
-    page.get_by_role("button", name="Authorize").click()
-    page.locator(".modal-ux input").fill(token)
-    page.locator(".modal-ux .authorize").click()
-    page.locator(".modal-ux .btn-done").click()
-    page.locator(".opblock-summary-control").first.click()
-    page.get_by_role("button", name="Try it out").click()
-    page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table tbody .response-col_status")).to_have_text("200")
+    page.get_by_text("RoundOut", exact=True).last.click()
+    expect(page.get_by_text("Words of gold when it closed.")).to_be_visible()
+    look(page, "api-reference")
+    assert page.request.get("/api/projects", headers={"Authorization": f"Bearer {token}"}).ok
