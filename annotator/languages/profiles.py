@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple
 
 from annotator.errors import Refusal
@@ -25,8 +25,6 @@ class Affix(NamedTuple):
 @dataclass(frozen=True)
 class Language:
     code: str
-    name: str
-    local_name: str
     script: str
     direction: Literal["ltr", "rtl"]
     # Whether spaces stand between words.
@@ -37,11 +35,23 @@ class Language:
     # Each character is a mark that can end a sentence.
     final_marks: str
     code_page: str
+    name_in_profile: str = ""
+    local_name: str = ""
     abbreviations: tuple[str, ...] = ()
     affixes: tuple[Affix, ...] = ()
     tagsets: tuple[str, ...] = ("universal",)
     # By universal tag and then by a word's ending, the features that the ending signals.
     endings: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
+
+    @cached_property
+    def name(self) -> str:
+        """In English. The table of all names takes 30 MB, so it is loaded only for display."""
+        if self.name_in_profile:
+            return self.name_in_profile
+        import langcodes
+
+        name = langcodes.Language.get(self.code).display_name()
+        return self.code if name.startswith("Unknown language") else name
 
 
 def profiles() -> list[Language]:
@@ -62,8 +72,7 @@ def language_for(code: str, script: str = "") -> Language:
         script = script or usual_script
     if profile and script in ("", profile.script):
         return profile
-    name, local_name = (profile.name, profile.local_name) if profile else (code, code)
-    return _build(code, {"name": name, "local_name": local_name, "script": script or "Latn"})
+    return _build(code, {"name": profile.name if profile else "", "script": script or "Latn"})
 
 
 def script_of(text: str) -> str:
@@ -119,6 +128,7 @@ def _profiles() -> dict[str, Language]:
 
 def _build(code: str, profile: dict[str, Any]) -> Language:
     values = _scripts()["default"] | _scripts().get(profile["script"], {}) | profile
+    values["name_in_profile"] = values.pop("name")
     values["affixes"] = [
         Affix(form, kind) for kind, forms in profile.get("affixes", {}).items() for form in forms
     ]

@@ -33,6 +33,13 @@ def test_without_a_profile_the_values_follow_from_the_script(code, script, expec
     assert language.fonts
 
 
+@pytest.mark.parametrize(
+    ("code", "name"), [("km", "Khmer"), ("ceb", "Cebuano"), ("ms-Arab", "Malay"), ("qaa", "qaa")]
+)
+def test_a_language_has_its_name_with_or_without_a_profile(code, name):
+    assert language_for(code).name.startswith(name)
+
+
 @pytest.mark.parametrize("code", ["", "k", "Khmer", "../km", "km-", "km-a", "12"])
 def test_a_malformed_code_is_refused(code):
     with pytest.raises(Refusal, match="not a language code"):
