@@ -1,8 +1,8 @@
 """Reading the environment variables that the settings use, and refusing malformed ones."""
 
-import json
 import os
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
@@ -56,13 +56,25 @@ def secret_key() -> str:
 
 
 def storage() -> dict[str, Any]:
-    value = os.environ.get("TAGLOOP_STORAGE") or "{}"
-    try:
-        return {"BACKEND": "django.core.files.storage.FileSystemStorage", **json.loads(value)}
-    except (TypeError, ValueError):
-        raise Refusal(
-            'TAGLOOP_STORAGE is not a JSON object. Write it like {"OPTIONS": {"location": "/x"}}.'
-        ) from None
+    """An entry of Django's STORAGES. The S3 client reads its address and keys for itself."""
+    value = os.environ.get("TAGLOOP_STORAGE", "").strip()
+    if not value or Path(value).is_absolute():
+        backend = "django.core.files.storage.FileSystemStorage"
+        return {"BACKEND": backend, "OPTIONS": {"location": value or None}}
+    parts = _parts(value)
+    if parts.scheme != "s3" or not parts.hostname or parts.netloc.lower() != parts.hostname:
+        raise Refusal("TAGLOOP_STORAGE must be a folder's full path, or like s3://bucket/folder.")
+    if not find_spec("storages"):
+        raise Refusal("TAGLOOP_STORAGE needs the S3 client. Install tagloop[s3].")
+    options = {
+        "bucket_name": parts.netloc,
+        "location": parts.path.strip("/"),
+        # As in a folder: a job that runs twice must not replace, then delete, the first run's file.
+        "file_overwrite": False,
+        # By default it holds all of an open file in memory.
+        "max_memory_size": 1 << 20,
+    }
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
 
 
 def _parts(value: str) -> SplitResult:

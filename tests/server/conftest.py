@@ -20,7 +20,7 @@ class Site:
                 "DATABASE_URL": stack.enter_context(scratch_database(postgres)),
                 "CELERY_BROKER_URL": self.redis.address,
                 "TAGLOOP_SECRET_KEY": "a key for tests alone " * 3,
-                "TAGLOOP_STORAGE": f'{{"OPTIONS": {{"location": "{folder.as_posix()}/shared"}}}}',
+                "TAGLOOP_STORAGE": str(folder / "shared"),
                 "TAGLOOP_WORKER_TIMEOUT": "4",
             }
         # The worker has a home of its own, as it would on another machine.

@@ -47,7 +47,8 @@ def test_the_wsgi_module_sets_up_a_new_site_without_celery(tmp_path):
         ("TAGLOOP_ADDRESS", "tagloop.example.org", environment.site_address),
         ("TAGLOOP_ADDRESS", "https://example.org/tagloop", environment.site_address),
         ("TAGLOOP_SECRET_KEY", "secret", environment.secret_key),
-        ("TAGLOOP_STORAGE", "/srv/files", environment.storage),
+        ("TAGLOOP_STORAGE", "files", environment.storage),
+        ("TAGLOOP_STORAGE", "s3://name:secret@bucket", environment.storage),
     ],
 )
 def test_a_malformed_setting_is_named_and_not_quoted(monkeypatch, name, value, read):
