@@ -1,29 +1,46 @@
-"""Drawing charts. matplotlib takes half a second to import, so nothing imports this at start."""
+"""Charts as SVG. Their labels stay text, so the browser shapes them in any script.
 
-import io
+A plotting library takes longer to import than a whole page may take, and brings its own fonts.
+"""
+
 import math
-import threading
-from collections.abc import Mapping, Sequence
-from itertools import cycle
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count, cycle, pairwise
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, tostring
 
-import matplotlib as mpl
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from django.utils.safestring import SafeString
 
-# matplotlib's settings are global, and its text layout is not safe for threads.
-_drawing = threading.Lock()
-# Publishers refuse matplotlib's default Type 3 fonts in a PDF.
-_SETTINGS: dict[Any, Any] = {"font.size": 9, "text.parse_math": False, "pdf.fonttype": 42}
-_INK = {False: "#3d4450", True: "#c3c9d4"}
-_COLOURS = {
-    False: ("#0b6b63", "#4269d0", "#b45309", "#9c3f8f", "#5a6270", "#a4262c"),
-    True: ("#4fd1c0", "#8fb0ff", "#f0b35a", "#e79bdc", "#a3abb8", "#ff9ea1"),
-}
-# Lines differ by more than colour.
-_STYLES = ("o-", "s--", "^:", "D-.", "v-", "x--")
+_WIDTH, _HEIGHT = 750, 290
+_LEFT, _RIGHT, _TOP, _BOTTOM = 78, 742, 36, 246
+_LEGEND_WIDTH = 130
 _MOST_TICKS = 20
+_CELL, _LETTER = 30, 8
+_SHADES = ("#f4f4f4", "#feeddc", "#fdd5ad", "#fdb576", "#fd9243")
+
+
+class _Look(NamedTuple):
+    """Lines differ by more than colour."""
+
+    # A token of site.css, which follows the theme, and the colour on paper.
+    token: str
+    colour: str
+    dashes: str = "none"
+    # A path round the point.
+    marker: str = ""
+
+    def paint(self, *, in_page: bool) -> str:
+        return f"var(--{self.token})" if in_page else self.colour
+
+
+_INK = _Look("ink", "#1c2129")
+_LOOKS = (
+    _Look("accent", "#0b6b63", "none", "m-3 0a3 3 0 0 0 6 0a3 3 0 0 0-6 0"),
+    _Look("change", "#2b4bb0", "6 3", "m-3-3h6v6h-6z"),
+    _Look("doubt", "#b45309", "2 3", "m0-4l4 7h-8z"),
+    _Look("error", "#a4262c", "8 3 2 3", "m0-4l4 4l-4 4l-4-4z"),
+    _Look("muted", "#5a6270", "none", "m0 4l4-7h-8z"),
+)
 
 
 class Series(NamedTuple):
@@ -34,105 +51,144 @@ class Series(NamedTuple):
     intervals: Sequence[tuple[float, float] | None] = ()
 
 
-def line_chart(
-    x_label: str,
-    xs: Sequence[int],
-    y_label: str,
-    series: Sequence[Series],
-    *,
-    dark: bool = False,
-    percents: bool = True,
-    marks: Mapping[int, str] | None = None,
-    format: str = "svg",
-) -> bytes:
-    """An SVG with a clear background, or a `png` or `pdf` for print.
+class _Scale(NamedTuple):
+    low: float
+    high: float
+    start: int
+    end: int
 
-    `marks` puts a footnote's sign above some of the xs.
-    """
-    ink = _INK[dark]
-    with _drawing, mpl.rc_context(_SETTINGS):
-        figure = Figure(figsize=(7.5, 2.9))
-        figure.subplots_adjust(left=0.1, right=0.99, bottom=0.16, top=0.88)
-        axes = figure.subplots()
-        step = (max(xs) - min(xs)) / (len(xs) - 1) if len(xs) > 1 else 1
-        looks = zip(series, cycle(_COLOURS[dark]), cycle(_STYLES))
-        for number, (line, colour, style) in enumerate(looks):
+    def at(self, value: float) -> float:
+        share = (value - self.low) / (self.high - self.low)
+        return round(self.start + share * (self.end - self.start), 1)
+
+
+class LineChart(NamedTuple):
+    x_label: str
+    xs: Sequence[int]
+    y_label: str
+    series: Sequence[Series]
+    percents: bool = True
+    # A footnote's sign, above some of the xs.
+    marks: Mapping[int, str] = {}
+
+    def svg(self, *, in_page: bool = True) -> SafeString:
+        ink = _INK.paint(in_page=in_page)
+        svg = _canvas(_WIDTH, _HEIGHT, f"{self.y_label} / {self.x_label}", ink)
+        step = (max(self.xs) - min(self.xs)) / max(1, len(self.xs) - 1) or 1
+        x = _Scale(min(self.xs) - step / 2, max(self.xs) + step / 2, _LEFT, _RIGHT)
+        ticks = self._y_ticks()
+        y = _Scale(ticks[0], ticks[-1], _BOTTOM, _TOP)
+        self._draw_axes(svg, x, y, ticks, ink)
+        for number, (line, look) in enumerate(zip(self.series, cycle(_LOOKS))):
+            group = _add(svg, "g", color=look.paint(in_page=in_page))
+            from_middle = number - (len(self.series) - 1) / 2
             # Side by side, so that error bars do not hide each other.
-            shift = (number - (len(series) - 1) / 2) * step * 0.05 * bool(line.intervals)
-            _draw(axes, [x + shift for x in xs], line, colour, style)
-        axes.set_xlim(min(xs) - step / 2, max(xs) + step / 2)
-        _scale(axes, xs, marks or {}, percents=percents)
-        axes.set_xlabel(x_label, color=ink)
-        axes.set_ylabel(y_label, color=ink)
-        axes.tick_params(colors=ink, length=0)
-        axes.grid(axis="y", color=ink, alpha=0.15)
-        axes.spines[:].set_visible(False)
-        figure.legend(loc="upper center", ncols=len(series), frameon=False, labelcolor=ink)
-        return _saved(figure, format)
+            shift = from_middle * step * 0.05 * bool(line.intervals)
+            _draw_series(group, [x.at(value + shift) for value in self.xs], y, line, look)
+            left = (_LEFT + _RIGHT) / 2 + (from_middle - 0.4) * _LEGEND_WIDTH
+            _draw_line(group, f"M{left} 12h24", [f"{left + 12} 12"], look)
+            _add(svg, "text", line.label, x=left + 30, y=16, text_anchor="start")
+        return _markup(svg)
+
+    def _y_ticks(self) -> range:
+        values = [value for line in self.series for value in line.values if value is not None]
+        values += [ends[0] for line in self.series for ends in line.intervals if ends]
+        low, high = (min([95, *values]), 100) if self.percents else (0, max([1, *values]))
+        step = _round_step((high - low) / 6)
+        return range(math.floor(low / step) * step, math.ceil(high / step) * step + 1, step)
+
+    def _draw_axes(self, svg: Element, x: _Scale, y: _Scale, ticks: range, ink: str) -> None:
+        rules = "".join(f"M{_LEFT} {y.at(tick)}H{_RIGHT}" for tick in ticks)
+        _add(svg, "path", d=rules, stroke=ink, opacity=0.15)
+        for tick in ticks:
+            label = f"{tick}%" if self.percents else f"{tick:,}"
+            _add(svg, "text", label, x=_LEFT - 6, y=y.at(tick) + 4, text_anchor="end")
+        every = _round_step(len(self.xs) / _MOST_TICKS)
+        for value in self.xs[every - 1 :: every]:
+            _add(svg, "text", f"{value:,}", x=x.at(value), y=_BOTTOM + 18)
+        for value, sign in self.marks.items():
+            _add(svg, "text", sign, x=x.at(value), y=_BOTTOM - 3, font_size=15)
+        _add(svg, "text", self.x_label, x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 6)
+        _add(svg, "text", self.y_label, transform=_upright(14, (_TOP + _BOTTOM) / 2))
 
 
 def heat_map(
     x_label: str,
     y_label: str,
     names: Sequence[str],
-    counts: Sequence[Sequence[int]],
-    shades: Sequence[Sequence[int]],
-    format: str,
-) -> bytes:
-    """A square table of counts for print. A shade of 0 is the palest."""
-    with _drawing, mpl.rc_context(_SETTINGS):
-        side = 2 + 0.3 * len(names)
-        figure = Figure(figsize=(side, side), layout="constrained")
-        axes = figure.subplots()
-        # Only the paler half of the scale is used, so that black figures stay readable.
-        axes.pcolormesh(shades, cmap="Oranges", vmin=0, vmax=2 * max(1, *map(max, shades)))
-        middles = [at + 0.5 for at in range(len(names))]
-        for y, row in zip(middles, counts, strict=True):
-            for x, count in zip(middles, row, strict=True):
-                if count:
-                    axes.text(x, y, str(count), ha="center", va="center", size=7, in_layout=False)
-        axes.set_xticks(middles, names, rotation=90)
-        axes.set_yticks(middles, names)
-        axes.invert_yaxis()
-        axes.set(xlabel=x_label, ylabel=y_label)
-        return _saved(figure, format)
+    squares: Sequence[Sequence[tuple[int, int]]],
+) -> SafeString:
+    """A square table for print. Each square has a count, and a shade from 0 to 4."""
+    margin, side = 32 + _LETTER * max(map(len, names)), _CELL * len(names)
+    svg = _canvas(margin + side, margin + side, f"{y_label} / {x_label}", _INK.colour)
+    for row, (name, cells) in enumerate(zip(names, squares, strict=True)):
+        top = row * _CELL
+        baseline = top + _CELL / 2 + 4
+        _add(svg, "text", name, x=margin - 6, y=baseline, text_anchor="end")
+        _add(svg, "text", name, transform=_upright(margin + baseline, side + 6), text_anchor="end")
+        for left, (words, shade) in zip(count(margin, _CELL), cells):
+            if words:
+                _add(svg, "rect", x=left, y=top, width=_CELL, height=_CELL, fill=_SHADES[shade])
+                _add(svg, "text", str(words), x=left + _CELL / 2, y=baseline, font_size=10)
+    _add(svg, "text", x_label, x=margin + side / 2, y=margin + side - 6)
+    _add(svg, "text", y_label, transform=_upright(14, side / 2))
+    return _markup(svg)
 
 
-def _saved(figure: Figure, format: str) -> bytes:
-    image = io.BytesIO()
-    figure.savefig(image, format=format, dpi=300, transparent=format == "svg")
-    return image.getvalue()
+def _draw_series(group: Element, xs: Sequence[float], y: _Scale, line: Series, look: _Look) -> None:
+    bars = (
+        f"M{x} {y.at(ends[0])}V{y.at(ends[1])}"
+        for x, ends in zip(xs, line.intervals, strict=False)
+        if ends
+    )
+    _add(group, "path", d="".join(bars), stroke="currentColor", opacity=0.6)
+    points = [
+        "" if value is None else f"{x} {y.at(value)}"
+        for x, value in zip(xs, line.values, strict=True)
+    ]
+    moves = (("L" if last else "M") + point for last, point in pairwise(["", *points]) if point)
+    _draw_line(group, "".join(moves), filter(None, points), look)
 
 
-def _draw(axes: Axes, xs: Sequence[float], line: Series, colour: str, style: str) -> None:
-    ys = [math.nan if y is None else y for y in line.values]
-    axes.plot(xs, ys, style, color=colour, label=line.label, ms=4, clip_on=False)
-    if bars := [(x, *ends) for x, ends in zip(xs, line.intervals, strict=False) if ends]:
-        at, lows, highs = zip(*bars, strict=True)
-        axes.vlines(at, lows, highs, color=colour, lw=1, alpha=0.6)
+def _draw_line(group: Element, path: str, points: Iterable[str], look: _Look) -> None:
+    stroke = {"stroke": "currentColor", "stroke_width": 1.5, "stroke_dasharray": look.dashes}
+    _add(group, "path", d=path, fill="none", **stroke)
+    _add(group, "path", d="".join(f"M{p}{look.marker}" for p in points), fill="currentColor")
 
 
-def _scale(axes: Axes, xs: Sequence[int], marks: Mapping[int, str], *, percents: bool) -> None:
-    if len(xs) <= _MOST_TICKS:
-        axes.set_xticks(xs)
-    else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.0f}"))
-    for x, sign in marks.items():
-        axes.annotate(
-            sign,
-            (x, 0),
-            xycoords=("data", "axes fraction"),
-            xytext=(0, 2),
-            textcoords="offset points",
-            ha="center",
-            color=axes.lines[0].get_color(),
-            size=12,
-        )
-    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    if percents:
-        axes.set_ylim(max(0, min(axes.get_ylim()[0], 95)), 100)
-        axes.yaxis.set_major_formatter(PercentFormatter(decimals=0))
-    else:
-        axes.set_ylim(0, max(1, axes.get_ylim()[1]))
-        axes.yaxis.set_major_formatter("{x:,.0f}")
+def _round_step(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20 and so on that is large enough."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(step for step in steps if step >= least))
+
+
+def _upright(x: float, y: float) -> str:
+    return f"translate({x} {y}) rotate(-90)"
+
+
+def _canvas(width: int, height: int, title: str, ink: str) -> Element:
+    attributes = {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "class": "chart",
+        "role": "img",
+        "aria-label": title,
+        "viewBox": f"0 0 {width} {height}",
+        "width": str(width),
+        "height": str(height),
+        "fill": ink,
+        "font-family": "sans-serif",
+        "font-size": "12",
+        "text-anchor": "middle",
+    }
+    return Element("svg", attributes)
+
+
+def _add(parent: Element, tag: str, text: str = "", /, **attributes: object) -> Element:
+    named = {name.replace("_", "-"): str(value) for name, value in attributes.items()}
+    element = SubElement(parent, tag, named)
+    element.text = text
+    return element
+
+
+def _markup(svg: Element) -> SafeString:
+    return SafeString(tostring(svg, "unicode"))

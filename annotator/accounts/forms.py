@@ -2,10 +2,13 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from annotator.accounts.models import User, name_key
+
+_NAME_TAKEN = _("Someone has this name already. If that is you, sign in. If not, choose another.")
 
 
 class AccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
@@ -24,8 +27,21 @@ class AccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
         name: str = self.cleaned_data["username"]
         self.instance.key = name_key(name)
         if User.objects.filter(key=self.instance.key).exclude(pk=self.instance.pk).exists():
-            raise forms.ValidationError(_("Someone has this name already. Choose another."))
+            raise forms.ValidationError(_NAME_TAKEN)
         return name
+
+    def save_if_free(self) -> User | None:
+        """If it is valid. A second click can take the name while the password is being hashed."""
+        if not self.is_valid():
+            return None
+        user: User = self.save(commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            self.add_error("username", _NAME_TAKEN)
+            return None
+        return user
 
 
 class SignInForm(AuthenticationForm):

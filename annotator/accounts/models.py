@@ -3,10 +3,12 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from taggers.folding import fold
+
 
 def name_key(name: str) -> str:
-    """Names that differ only in case or spacing are one name."""
-    return " ".join(AbstractBaseUser.normalize_username(name).casefold().split())
+    """Names that look alike are one name, whatever their case, spacing or keyboard."""
+    return " ".join(fold(AbstractBaseUser.normalize_username(name)).split())
 
 
 class UserManager(BaseUserManager["User"]):

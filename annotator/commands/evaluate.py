@@ -3,7 +3,7 @@
 import argparse
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from annotator.commands import tagger_input, tagger_resources
@@ -44,12 +44,12 @@ def run(options: argparse.Namespace) -> None:
     if options.encoder and catalog.DEFAULT not in names:
         raise Refusal(f"Only the {catalog.DEFAULT} tagger uses an encoder. Add it, or drop that.")
     gold = tagger_input.read_gold(options.files, options)
+    resources = tagger_resources.read_resources(options, gold)
     encoder = options.encoder and tagger_input.ready_encoder(options.encoder)
-    resources = tagger_resources.read_resources(options, gold, encoder)
     comparison = compare(
         taggers,
         tagger_input.with_vectors(gold, encoder) if encoder else gold,
-        resources=resources,
+        resources=replace(resources, encoder=encoder),
         folds=options.folds,
         progress=tagger_input.show_progress("Comparing"),
     )

@@ -56,7 +56,7 @@ def tagger_with(name: str, settings: Sequence[str]) -> Tagger:
 
 
 def read_resources(
-    options: argparse.Namespace, gold: Sequence[Sentence], encoder: str | None
+    options: argparse.Namespace, gold: Sequence[Sentence], encoder: str | None = None
 ) -> Resources:
     language = language_for(options.language) if options.language else None
     tags = {tag for sentence in gold for tag in sentence.tags or () if tag is not None}

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from annotator.commands import tagger_input, tagger_resources
@@ -29,12 +30,14 @@ def run(options: argparse.Namespace) -> None:
         )
     if output.exists() and any(Path(f).exists() and output.samefile(f) for f in options.files):
         raise Refusal(f"{output} is one of the files to learn from. Give -o another name.")
-    sentences = tagger_input.read_gold(options.files, options)
     tagger = tagger_resources.chosen_tagger(options)
+    sentences = tagger_input.read_gold(options.files, options)
+    # A mistake in these files should show before an encoder's long download.
+    resources = tagger_resources.read_resources(options, sentences)
     encoder = tagger_input.chosen_encoder(options)
     if encoder:
         sentences = tagger_input.with_vectors(sentences, encoder)
-    tagger.fit(sentences, resources=tagger_resources.read_resources(options, sentences, encoder))
+    tagger.fit(sentences, resources=replace(resources, encoder=encoder))
     if encoder and not tagger.encoder_:
         tagger_input.tell("The encoder did not help on this gold, so the model does without it.")
     tagger.language = options.language

@@ -1,4 +1,4 @@
-"""Asking for a comparison, or for a model. The work is in `comparing` and `trained`, on NumPy."""
+"""Asking for a comparison, which a worker makes in `comparing`, and for the newest model."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -27,4 +27,4 @@ def request_comparison(project: Project) -> None:
 
 
 def last_trained(project: Project) -> Round | None:
-    return project.rounds.exclude(model="").order_by("number").last()
+    return project.rounds.exclude(opened_at=None).exclude(model="").order_by("number").last()

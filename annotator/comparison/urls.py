@@ -7,6 +7,5 @@ urlpatterns = [
     path("p/<slug:slug>/taggers/compare/", views.compare, name="compare-taggers"),
     path("p/<slug:slug>/taggers/choose/", views.choose, name="choose-tagger"),
     path("p/<slug:slug>/taggers/by-tag/", views.by_tag, name="accuracy-by-tag"),
-    path("p/<slug:slug>/taggers/curves.svg", views.curves, name="learning-curves"),
     path("p/<slug:slug>/taggers/model/", views.download, name="download-model"),
 ]

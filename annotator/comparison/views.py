@@ -1,5 +1,4 @@
 import io
-from importlib import import_module
 from typing import Any
 
 from django.contrib import messages
@@ -7,23 +6,21 @@ from django.core.exceptions import BadRequest
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
+from annotator.charts import LineChart, Series
 from annotator.comparison.asking import comparison_jobs, last_trained, request_comparison
 from annotator.comparison.forms import ChoiceForm, TrialForm
 from annotator.comparison.methods import METHODS
 from annotator.comparison.models import LastComparison
+from annotator.comparison.trained import model_file, tag_text
 from annotator.corpus.models import Tally
 from annotator.errors import Refusal
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Project, Role
 from annotator.workflow.project_settings import change_settings
 from taggers.catalog import NAMES
-from taggers.comparison.results import MORE_WORDS
-
-# It loads NumPy, which the site's other pages do without.
-_TRAINED = "annotator.comparison.trained"
+from taggers.comparison.results import MORE_WORDS, Comparison
 
 
 @for_role(Role.VIEWER)
@@ -36,7 +33,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
     form = TrialForm(request.POST or None, language=project.language_code)
     if round_ and form.is_valid():
         try:
-            context["tagged"] = import_module(_TRAINED).tag_text(round_, form.cleaned_data["text"])
+            context["tagged"] = tag_text(round_, form.cleaned_data["text"])
         except Refusal as refusal:
             form.add_error("text", str(refusal))
     context |= {"round": round_, "method": round_ and METHODS[round_.tagger][0], "form": form}
@@ -72,29 +69,20 @@ def by_tag(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_role(Role.VIEWER)
-@cache_control(private=True, max_age=86400)
-def curves(request: HttpRequest, member: Member) -> HttpResponse:
-    """Pages put the comparison's time in this address, so it is cached."""
-    comparison = get_object_or_404(LastComparison, project=member.project).comparison
-    charts = import_module("annotator.charts")
-    series = [
-        charts.Series(result.name, [point.percent for point in result.curve])
-        for result in comparison.results
-    ]
-    image = charts.line_chart(
-        _("Words trained on"), comparison.sizes, _("Accuracy"), series, dark="dark" in request.GET
-    )
-    return HttpResponse(image, content_type="image/svg+xml")
-
-
-@for_role(Role.VIEWER)
 def download(request: HttpRequest, member: Member) -> FileResponse:
     round_ = last_trained(member.project)
     if not round_:
         raise Http404
-    import_module(_TRAINED).write_model(round_, file := io.BytesIO())
-    file.seek(0)
+    file = io.BytesIO(model_file(round_))
     return FileResponse(file, as_attachment=True, filename=f"{member.project.slug}.model")
+
+
+def _curves(comparison: Comparison) -> LineChart:
+    series = [
+        Series(result.name, [point.percent for point in result.curve])
+        for result in comparison.results
+    ]
+    return LineChart(_("Words trained on"), comparison.sizes, _("Accuracy"), series)
 
 
 def _state(project: Project) -> dict[str, Any]:
@@ -107,6 +95,7 @@ def _state(project: Project) -> dict[str, Any]:
         "job": job,
         "last": last,
         "comparison": comparison,
+        "curves": comparison and _curves(comparison),
         "rows": [(name, *METHODS[name], results.get(name)) for name in results or NAMES],
         "gold_words": Tally.of(project).gold_words,
         "more_words": MORE_WORDS,

@@ -19,14 +19,13 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
     if not is_first_account_token(token):
         return render(request, "projects/dead_link.html", status=404)
     # If a project was restored first, its lead gets their own work back by giving their name.
-    owner = User.objects.filter(key=name_key(request.POST.get("username", ""))).first() or User()
+    key = name_key(request.POST.get("username", ""))
+    owner = next((user for user in User.objects.all() if user.key == key), User())
     owner.is_owner = True
     form = AccountForm(request.POST or None, instance=owner)
-    if not form.is_valid():
-        return render(request, "accounts/first_account.html", {"form": form})
-    form.save(commit=False)
     with transaction.atomic():
-        owner.save()
+        if not form.save_if_free():
+            return render(request, "accounts/first_account.html", {"form": form})
         adopt_projects(owner)
     sign_in(request, owner)
     return redirect("home")
@@ -38,8 +37,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if not invitation:
         return render(request, "projects/dead_link.html", status=404)
     form = AccountForm(request.POST or None)
-    if not request.user.is_authenticated and form.is_valid():
-        sign_in(request, form.save())
+    if not request.user.is_authenticated and (user := form.save_if_free()):
+        sign_in(request, user)
     if request.method == "POST" and isinstance(request.user, User):
         accept_invitation(invitation, request.user)
         return redirect(invitation.project)

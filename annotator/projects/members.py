@@ -19,8 +19,9 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
     """Someone who is a member already keeps the higher of the two roles."""
     invitation.project.lock()
     members = invitation.project.members
-    members.get_or_create(user=user, defaults={"role": invitation.role})
-    members.filter(user=user, role__lt=invitation.role).update(role=invitation.role)
+    if not members.filter(user=user, role__gte=invitation.role).exists():
+        members.update_or_create(user=user, defaults={"role": invitation.role})
+        _log(invitation.project, user, f"Joined as {Role(invitation.role).name.lower()}.")
 
 
 def adopt_projects(owner: User) -> None:
@@ -30,7 +31,7 @@ def adopt_projects(owner: User) -> None:
 
 
 @transaction.atomic
-def set_role(member: Member, role: Role | None) -> None:
+def set_role(member: Member, role: Role | None, by: User | None = None) -> None:
     """No role removes the person. Their work stays, since it points at them and not at this row.
 
     The links that could give the old role back are withdrawn.
@@ -45,3 +46,10 @@ def set_role(member: Member, role: Role | None) -> None:
         member.delete()
     else:
         project.members.filter(pk=member.pk).update(role=role)
+    name = f"\N{FIRST STRONG ISOLATE}{member.user.username}\N{POP DIRECTIONAL ISOLATE}"
+    change = f"{Role(member.role).name} to {role.name if role else 'none'}".lower()
+    _log(project, by, f"Changed the role of {name} from {change}.")
+
+
+def _log(project: Project, user: User | None, summary: str) -> None:
+    project.actions.create(user=user, kind="people", details={"summary": summary})

@@ -48,7 +48,7 @@ def withdraw_invitation(request: HttpRequest, member: Member, pk: int) -> HttpRe
 @require_POST
 def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     other = get_object_or_404(member.project.members, pk=pk)
-    set_role(other, None if "remove" in request.POST else _posted_role(request))
+    set_role(other, None if "remove" in request.POST else _posted_role(request), by=member.user)
     return redirect("home") if pk == member.pk else redirect("people", member.project.slug)
 
 

@@ -3,18 +3,17 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotator.corpus.models import Layer, Sentence
+from annotator.corpus.models import Layer
 from annotator.corpus.reading import current_annotations
-from annotator.corpus.visibility import visible_sentences
+from annotator.corpus.visibility import disputed_sentences
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
 from annotator.grid.rows import Row, rows_for
 from annotator.projects.access import for_role
-from annotator.projects.models import Member, Project, Role
+from annotator.projects.models import Member, Role
 from annotator.tagsets.tree import TagTree
 
 PAGE = 25
@@ -32,10 +31,6 @@ class Choice(NamedTuple):
 class Dispute(NamedTuple):
     form: str
     choices: list[Choice]
-
-
-def disputed_sentences(project: Project) -> QuerySet[Sentence]:
-    return visible_sentences(project).filter(double=True, gold_words=0, unusable=False)
 
 
 @for_role(Role.LEAD)

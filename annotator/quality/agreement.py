@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from annotator.accounts.models import User
@@ -35,22 +36,28 @@ class TagLine(NamedTuple):
 
 
 def as_codes(pairs: Pairs, tree: TagTree, level: int) -> Codes:
-    """A word is left out if a tag stops above the level, unless the two differ above it."""
     codes: Codes = Counter()
     for pair, words in pairs.items():
-        tags = pair.ones_tag_id, pair.others_tag_id
-        vague = any(tree.is_underspecified(tag, level) for tag in tags)
-        if not (vague and tree.agreed(*tags)):
-            codes[tree.code(tags[0], level), tree.code(tags[1], level)] += words
+        if both := _compared(tree, level, pair.ones_tag_id, pair.others_tag_id):
+            codes[both] += words
     return codes
+
+
+@lru_cache(maxsize=10_000)
+def _compared(tree: TagTree, level: int, one: int, other: int) -> tuple[str, str] | None:
+    """A word is left out if a tag stops above the level, unless the two differ above it."""
+    vague = tree.is_underspecified(one, level) or tree.is_underspecified(other, level)
+    if vague and tree.agreed(one, other):
+        return None
+    return tree.code(one, level), tree.code(other, level)
 
 
 def with_suggestions(pairs: Pairs, *, showing: bool) -> Pairs:
     return {pair: words for pair, words in pairs.items() if pair.suggested == showing}
 
 
-def of_person(pairs: Pairs, user: int) -> Pairs:
-    """The pairs that the person is in, turned so that they are `one`."""
+def seen_from(pairs: Pairs, user: int) -> Pairs:
+    """A person's pairs, turned so that they are `one`."""
     return {
         (
             pair
@@ -58,7 +65,6 @@ def of_person(pairs: Pairs, user: int) -> Pairs:
             else Pair(user, pair.one_id, pair.others_tag_id, pair.ones_tag_id, pair.suggested)
         ): words
         for pair, words in pairs.items()
-        if user in (pair.one_id, pair.other_id)
     }
 
 

@@ -1,18 +1,42 @@
 from django.db import models
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Action, Sentence, Token
+from annotator.corpus.models import Action, Document, Sentence, Token
 from annotator.projects.models import Project
 from annotator.rounds.models import Round
 from annotator.tagsets.models import Tag
 
 
 class Summary(models.Model):
-    """Written once, after a round has closed, together with its efforts and pairings."""
+    """Written once, after a round has closed, together with its scores and its last efforts."""
 
     round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="summary")
     # annotator.rounds.figures.Figures for each level, down to the round's working level.
     levels = models.JSONField()
+
+
+class TagScore(models.Model):
+    """How many of a closed round's scored words had this pre-tag and this gold."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
+    known = models.BooleanField()
+    pretag = models.ForeignKey(Tag, models.DO_NOTHING, related_name="+", db_index=False)
+    gold = models.ForeignKey(Tag, models.DO_NOTHING, related_name="+", db_index=False)
+    words = models.IntegerField()
+
+
+class DocumentScore(models.Model):
+    """One document's part of a closed round's figures, at one level."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
+    document = models.ForeignKey(Document, models.DO_NOTHING, related_name="+", db_index=False)
+    level = models.SmallIntegerField()
+    known_right = models.IntegerField(default=0)
+    known_wrong = models.IntegerField(default=0)
+    unknown_right = models.IntegerField(default=0)
+    unknown_wrong = models.IntegerField(default=0)
+    blind_right = models.IntegerField(default=0)
+    blind_wrong = models.IntegerField(default=0)
 
 
 class Effort(models.Model):
@@ -27,17 +51,40 @@ class Effort(models.Model):
     seconds = models.FloatField(default=0)
 
 
-class Pairing(models.Model):
-    """How many words of a round got this tag from one person and that tag from another."""
+class _Pair(models.Model):
+    """Words that got this tag from one person, and that tag from another."""
 
-    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
     one = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     other = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     ones_tag = models.ForeignKey(Tag, models.DO_NOTHING, related_name="+", db_index=False)
     others_tag = models.ForeignKey(Tag, models.DO_NOTHING, related_name="+", db_index=False)
     # Either of them had a suggestion showing.
     suggested = models.BooleanField()
+
+    class Meta:
+        abstract = True
+
+
+class Pairing(_Pair):
+    """Those of an open round."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
     words = models.IntegerField()
+
+
+class PairTotal(_Pair):
+    """Those of all closed rounds together, so that more rounds make no page slower."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    count = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "one", "other", "ones_tag", "others_tag", "suggested"],
+                name="one_pair_total",
+            )
+        ]
 
 
 class Finding(models.Model):

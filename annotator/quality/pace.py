@@ -1,8 +1,11 @@
 """The rates that follow from people's efforts."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Self
+from collections import defaultdict
+from typing import Literal, NamedTuple
 
+from django.db.models import Sum
+
+from annotator.projects.models import Project
 from annotator.quality.models import Effort
 
 
@@ -11,11 +14,6 @@ class Pace(NamedTuple):
     suggested: int = 0
     corrections: int = 0
     seconds: float = 0
-
-    @classmethod
-    def of(cls, efforts: Iterable[Effort]) -> Self:
-        rows = ([getattr(effort, name) for name in cls._fields] for effort in efforts)
-        return cls(*map(sum, zip(*rows, strict=True)))
 
     @property
     def minutes(self) -> float:
@@ -28,3 +26,10 @@ class Pace(NamedTuple):
     @property
     def corrections_per_thousand(self) -> float | None:
         return 1000 * self.corrections / self.suggested if self.suggested else None
+
+
+def paces(project: Project, by: Literal["round", "user"], **only: int) -> defaultdict[int, Pace]:
+    """By the id of each round or of each person."""
+    efforts = Effort.objects.filter(round__project=project, **only)
+    rows = efforts.values_list(by).annotate(*map(Sum, Pace._fields))
+    return defaultdict(Pace, {pk: Pace(*sums) for pk, *sums in rows})

@@ -1,22 +1,21 @@
 """One person's pace, agreement and confusions. Only they and the leads see it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Annotation, Layer
 from annotator.corpus.visibility import visible_sentences
-from annotator.database.bulk import chunks
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Project, Role
 from annotator.quality import practice, summaries
-from annotator.quality.agreement import as_codes, by_people, of_person
+from annotator.quality.agreement import as_codes, by_people, seen_from
 from annotator.quality.coefficients import agreement
 from annotator.quality.definitions import DEFINITIONS
-from annotator.quality.pace import Pace
+from annotator.quality.pace import paces
 from annotator.rounds.figures import Share
 from annotator.rounds.models import Place, Portion
 from annotator.tagsets.tree import TagTree
@@ -30,14 +29,11 @@ def person(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     project = member.project
     if pk != member.user_id and not member.is_lead:
         raise Http404
-    user = get_object_or_404(project.members.select_related("user"), user=pk).user
+    user = get_object_or_404(User, pk=pk, memberships__project=project)
     tree = TagTree.of(project)
-    efforts = [e for e in summaries.efforts(project, open_too=True) if e.user_id == pk]
-    rounds = defaultdict(list)
-    for effort in efforts:
-        rounds[effort.round_id].append(effort)
+    by_round = paces(project, "round", user=pk)
     numbered = project.rounds.order_by("number").values_list("pk", "number")
-    pairs = of_person(summaries.pairs(project), pk)
+    pairs = seen_from(summaries.pairs(project, pk), pk)
     codes = as_codes(pairs, tree, tree.working_level)
     marked = practice.marks(project, user, tree).values()
     portions = _recent_portions(project, user)
@@ -45,8 +41,8 @@ def person(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     context = {
         "defined": DEFINITIONS,
         "person": user,
-        "pace": Pace.of(efforts),
-        "rounds": [(number, Pace.of(rounds[id_])) for id_, number in numbered if id_ in rounds],
+        "pace": paces(project, "user", user=pk)[pk],
+        "rounds": [(number, by_round[id_]) for id_, number in numbered if id_ in by_round],
         "agreement": agreement(codes),
         "by_people": by_people(pairs, tree, tree.working_level),
         "practice": Share(sum(w.right for ws in marked for w in ws), sum(map(len, marked))),
@@ -69,15 +65,12 @@ def _overruled(
     """The words of these portions whose gold is not the tag that the person last gave them."""
     visible = visible_sentences(project).filter(pk=OuterRef("sentence"))
     places = Place.objects.filter(Exists(visible), portion__in=portions)
-    last = {}
-    for chunk in chunks(places.values_list("sentence", flat=True)):
-        rows = Annotation.objects.filter(
-            token__sentence__in=chunk, user=user, layer__in=(Layer.MAIN, Layer.SECOND)
-        )
-        for token, *tags in rows.order_by("pk").values_list("token", "tag", "token__gold"):
-            last[token] = tags
+    own = Annotation.objects.filter(user=user, layer__in=(Layer.MAIN, Layer.SECOND))
+    later = own.filter(token=OuterRef("token"), pk__gt=OuterRef("pk"))
+    differing = own.filter(token__sentence__in=places.values("sentence"), tag__isnull=False)
+    differing = differing.filter(~Exists(later), token__gold__isnull=False)
     return Counter(
         (tree.code(tag), tree.code(gold))
-        for tag, gold in last.values()
-        if tag and gold and tag != gold and not tree.agreed(tag, gold)
+        for tag, gold in differing.exclude(tag=F("token__gold")).values_list("tag", "token__gold")
+        if not tree.agreed(tag, gold)
     )

@@ -1,9 +1,8 @@
 """Practice on existing gold. It writes no annotation, so it cannot change gold or a figure."""
 
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
-from itertools import zip_longest
 from typing import NamedTuple
 
 from django.db import transaction
@@ -43,23 +42,25 @@ def to_do(member: Member) -> QuerySet[Exercise]:
     return exercises(member.project).exclude(pk__in=done)
 
 
-@transaction.atomic
 def add_portion(lead: Member) -> None:
     """Add a portion's worth of gold sentences, drawn so that as many tags as may be occur."""
     project = lead.project
-    project.lock()
-    taken = set(project.exercises.values_list("sentence", flat=True))
+    taken = project.exercises.values_list("sentence", flat=True)
     chosen: dict[int, int] = {}
-    for sentence, words in _drawn(project, taken):
+    for sentence, words in _drawn(project, set(taken)):
         chosen[sentence] = words
         if sum(chosen.values()) >= PORTION_WORDS:
             break
-    if not chosen:
-        raise Refusal(_("There are no more gold sentences to practise on. Tag or import some."))
-    easiest_first = sorted(chosen, key=chosen.__getitem__)
-    Exercise.objects.bulk_create(Exercise(project=project, sentence_id=pk) for pk in easiest_first)
-    summary = f"Added {len(chosen)} sentences to the practice portion."
-    project.actions.create(user=lead.user, kind="practice", details={"summary": summary})
+    with transaction.atomic():
+        project.lock()
+        shortest_first = sorted(chosen.keys() - set(taken.all()), key=chosen.__getitem__)
+        if not shortest_first:
+            raise Refusal(_("There are no more gold sentences to practise on. Tag or import some."))
+        Exercise.objects.bulk_create(
+            Exercise(project=project, sentence_id=pk) for pk in shortest_first
+        )
+        summary = f"Added {len(shortest_first)} sentences to the practice portion."
+        project.actions.create(user=lead.user, kind="practice", details={"summary": summary})
 
 
 @transaction.atomic
@@ -133,17 +134,24 @@ def _is_all_gold(project: Project) -> Exists:
 
 
 def _drawn(project: Project, taken: set[int]) -> Iterator[tuple[int, int]]:
-    """A sentence for each tag in turn, round and round, each found by one seek in an index."""
-    pending = {}
-    for tag in project.tags.values_list("pk", flat=True):
-        uses = Token.objects.filter(gold=tag).order_by("pk")
-        if (first := uses.first()) and (last := uses.last()):
-            start = random.randint(first.pk, last.pk)
-            rows = uses.annotate(fit=_is_all_gold(project))
-            found = rows.values_list("sentence", "sentence__words", "fit")
-            near = [*found.filter(pk__gte=start)[:_TRIES_FOR_A_TAG], *found[:_TRIES_FOR_A_TAG]]
-            pending[tag] = [(pk, words) for pk, words, fit in dict.fromkeys(near) if fit]
-    queues = [[entry for entry in queue if entry[0] not in taken] for queue in pending.values()]
-    random.shuffle(queues)
-    for turn in zip_longest(*queues):
-        yield from filter(None, turn)
+    """A sentence and its length for each tag in turn, round and round."""
+    tags = list(project.tags.filter(count__gt=0).values_list("pk", flat=True))
+    random.shuffle(tags)
+    queues = deque(_sentences_with(project, tag, taken) for tag in tags)
+    while queues:
+        queue = queues.popleft()
+        if sentence := next(queue, None):
+            yield sentence
+            queues.append(queue)
+
+
+def _sentences_with(project: Project, tag: int, taken: set[int]) -> Iterator[tuple[int, int]]:
+    """Those near a random place, and those at the start, each found by one seek in an index."""
+    uses = Token.objects.filter(gold=tag).order_by("pk")
+    ids = uses.values_list("pk", flat=True)
+    rows = uses.annotate(fit=_is_all_gold(project)).values_list(
+        "sentence", "sentence__words", "fit"
+    )
+    for start in (random.randint(ids.first() or 0, ids.last() or 0), 0):
+        near = dict.fromkeys(rows.filter(pk__gte=start)[:_TRIES_FOR_A_TAG])
+        yield from ((pk, words) for pk, words, fit in near if fit and pk not in taken)

@@ -16,13 +16,14 @@ from annotator.jobs.queue import Progress, part_of
 from annotator.projects.models import Project
 from annotator.quality.findings import MOST_FINDINGS, standing_verdicts
 from annotator.quality.models import Finding
-from annotator.rounds.examples import examples, resources
+from annotator.rounds.examples import resources
 from annotator.rounds.vectors import encoder_behind, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.error_finding import Suspect, find_suspects
+from taggers.records import Sentence
 
-# Each token's id and gold, sentence by sentence.
-Read = list[list[tuple[int, int]]]
+# Each token's id, gold and form, sentence by sentence.
+Read = list[list[tuple[int, int, str]]]
 
 
 def search_task(job: Job, progress: Progress) -> str:
@@ -32,15 +33,14 @@ def search_task(job: Job, progress: Progress) -> str:
 def search(project: Project, progress: Progress) -> int:
     """Replace the project's findings, and return their number. No lock is held while it works."""
     tree = TagTree.of(project)
+    labels = {tag: str(tree.at_level(tag, tree.working_level)) for tag in tree.nodes}
     read: Read = []
-    gold = []
     for page in in_order(project, visible_sentences(project).filter(gold_words__gt=0)):
-        # Read first, so that a word which changes meanwhile has a finding that is over already.
-        tokens = tokens_of([row.id for row in page], "id", "gold")
-        for example in examples(tokens, tree):
-            if len(example.sentence.forms) == len(tokens[example.id]):
-                read.append(tokens[example.id])
-                gold.append(example.sentence)
+        read += tokens_of([row.id for row in page], "id", "gold", "form").values()
+    gold = [
+        Sentence([form for *_ids, form in words], [labels.get(tag) for _id, tag, _form in words])
+        for words in read
+    ]
     gold = with_vectors(project, gold, part_of(progress, 0, 0.2))
     known = resources(project, tree, with_text=False)
     suspects = find_suspects(
@@ -62,7 +62,7 @@ def _undismissed(
     verdicts = standing_verdicts().filter(action__project=project)
     dismissed = set(verdicts.values_list("token", "tag"))
     for suspect in suspects:
-        token, tag = read[suspect.sentence][suspect.position]
+        token, tag, _form = read[suspect.sentence][suspect.position]
         if (token, tag) not in dismissed:
             evidence = {
                 **suspect.evidence._asdict(),

@@ -1,16 +1,15 @@
 """The front page of the quality tools, and the page of agreement."""
 
-from collections import defaultdict
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from annotator.corpus.visibility import disputed_sentences
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Role
 from annotator.quality import practice, summaries
-from annotator.quality.adjudication import disputed_sentences
 from annotator.quality.agreement import (
+    Codes,
     Line,
     as_codes,
     by_level,
@@ -22,7 +21,7 @@ from annotator.quality.coefficients import agreement
 from annotator.quality.definitions import DEFINITIONS
 from annotator.quality.findings import SEARCH, open_findings
 from annotator.quality.levels import chosen_level
-from annotator.quality.pace import Pace
+from annotator.quality.pace import Pace, paces
 from annotator.tagsets.tree import TagTree
 
 _SUGGESTIONS = {"with": True, "without": False}
@@ -56,30 +55,33 @@ def agreement_page(request: HttpRequest, member: Member) -> HttpResponse:
     every = summaries.pairs(member.project)
     showing = _SUGGESTIONS.get(request.GET.get("suggestions", ""))
     pairs = every if showing is None else with_suggestions(every, showing=showing)
-    kinds = (
-        (_("All words"), every),
-        (_("With suggestions showing"), with_suggestions(every, showing=True)),
-        (_("Without suggestions"), with_suggestions(every, showing=False)),
-    )
+    codes: dict[bool | None, Codes] = {
+        shown: as_codes(with_suggestions(every, showing=shown), tree, level)
+        for shown in (True, False)
+    }
+    codes[None] = codes[True] + codes[False]
+    kinds = {
+        None: _("All words"),
+        True: _("With suggestions showing"),
+        False: _("Without suggestions"),
+    }
     context = {
         "defined": DEFINITIONS,
         "any": bool(every),
         "levels": levels,
         "level": level,
         "showing": showing,
-        "kinds": [Line(label, agreement(as_codes(some, tree, level))) for label, some in kinds],
+        "kinds": [Line(label, agreement(codes[shown])) for shown, label in kinds.items()],
         "by_people": by_people(pairs, tree, level),
-        "by_level": by_level(pairs, tree),
-        "by_tag": by_tag(as_codes(pairs, tree, level)),
+        "by_level": by_level(pairs, tree) if len(levels) > 1 else [],
+        "by_tag": by_tag(codes[showing]),
     }
     return render(request, "quality/agreement.html", context)
 
 
 def _people(member: Member) -> list[tuple[Member, Pace]]:
     """A lead sees everyone who tags, and anyone else sees themselves."""
-    efforts = defaultdict(list)
-    for effort in summaries.efforts(member.project, open_too=True):
-        efforts[effort.user_id].append(effort)
+    by_user = paces(member.project, "user")
     taggers = member.project.members.filter(role__gte=Role.ANNOTATOR).select_related("user")
     people = taggers.order_by("user__key") if member.is_lead else [member]
-    return [(person, Pace.of(efforts[person.user_id])) for person in people]
+    return [(person, by_user[person.user_id]) for person in people]

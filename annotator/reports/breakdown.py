@@ -1,13 +1,12 @@
-"""One closed round's scored words, by tag and by document, from its snapshot alone."""
+"""One closed round's scores at one level, as its page divides them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from functools import cache
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Count
-
-from annotator.rounds.figures import Share, is_right, scored_words
-from annotator.rounds.models import Round
+from annotator.quality.models import DocumentScore, TagScore
+from annotator.rounds.figures import Share, is_right
 from annotator.tagsets.tree import TagTree
 
 Key = TypeVar("Key", bound=Hashable)
@@ -23,7 +22,6 @@ class Label(NamedTuple):
 class Group(NamedTuple):
     """Words that are alike in all that the report tells apart."""
 
-    document: int
     known: bool
     pretag: Label
     gold: Label
@@ -49,27 +47,39 @@ class Part(NamedTuple):
         return Share(self.unknown.words, self.overall.words)
 
 
-def groups_of(round_: Round, level: int) -> list[Group]:
-    tree = TagTree.from_snapshot(round_.tag_tree)
+def groups_of(scores: Iterable[TagScore], tree: TagTree, level: int) -> list[Group]:
     # Several compounds can have one code at a level. The first stands for them all.
     labels: dict[str, Label] = {}
 
+    @cache
     def label(tag: int) -> Label:
         code = tree.code(tag, level)
         return labels.setdefault(code, Label(code, tree.at_level(tag, level)))
 
-    fields: tuple[str, ...] = ("token__sentence__document", "known", "machine", "gold")
-    rows = scored_words(round_).values_list(*fields).annotate(Count("pk")).order_by(*fields)
     return [
-        Group(document, known, label(machine), label(gold), words)
-        for document, known, machine, gold, words in rows
-        if is_right(tree, level, machine, gold) is not None
+        Group(score.known, label(score.pretag_id), label(score.gold_id), score.words)
+        for score in scores
+        if is_right(tree, level, score.pretag_id, score.gold_id) is not None
     ]
 
 
+def parts_by_document(scores: Iterable[DocumentScore], level: int) -> dict[int, Part]:
+    parts = (
+        (
+            score.document_id,
+            Part(
+                Share(score.known_right, score.known_right + score.known_wrong),
+                Share(score.unknown_right, score.unknown_right + score.unknown_wrong),
+            ),
+        )
+        for score in scores
+        if score.level == level
+    )
+    return _most_errors_first((document, part) for document, part in parts if part.overall.words)
+
+
 def part_of(groups: Iterable[Group]) -> Part:
-    right: Counter[bool] = Counter()
-    words: Counter[bool] = Counter()
+    right, words = [0, 0], [0, 0]
     for group in groups:
         words[group.known] += group.words
         right[group.known] += group.words * (group.pretag == group.gold)
@@ -77,11 +87,13 @@ def part_of(groups: Iterable[Group]) -> Part:
 
 
 def parts_by(groups: Iterable[Group], key: Callable[[Group], Key]) -> dict[Key, Part]:
-    """Those with the most errors come first."""
     alike = defaultdict(list)
     for group in groups:
         alike[key(group)].append(group)
-    parts = [(name, part_of(some)) for name, some in alike.items()]
+    return _most_errors_first((name, part_of(some)) for name, some in alike.items())
+
+
+def _most_errors_first(parts: Iterable[tuple[Key, Part]]) -> dict[Key, Part]:
     return dict(sorted(parts, key=lambda item: (-item[1].errors, -item[1].overall.words)))
 
 

@@ -19,7 +19,12 @@ class Square(NamedTuple):
     pretag: Label | None
     words: int
     # From 1 to SHADES for errors, and otherwise 0.
-    shade: int
+    shade: int = 0
+
+    @property
+    def query(self) -> str:
+        """For the concordance. It is empty for the other tags, which are no one search."""
+        return f"pretag={self.pretag.id}&tag={self.gold.id}" if self.gold and self.pretag else ""
 
 
 class Confusions:
@@ -34,11 +39,11 @@ class Confusions:
                 involved[label] += words
         self.labels = sorted(involved, key=lambda label: (-involved[label], label))
 
-    def taken_for(self) -> dict[Label, list[tuple[Label, int]]]:
+    def taken_for(self) -> dict[Label, list[Square]]:
         """For each gold tag, the wrong pre-tags that it got, commonest first."""
-        wrong: dict[Label, list[tuple[Label, int]]] = {label: [] for label in self.labels}
+        wrong: dict[Label, list[Square]] = {label: [] for label in self.labels}
         for (gold, pretag), words in self.errors.most_common():
-            wrong[gold].append((pretag, words))
+            wrong[gold].append(Square(gold, pretag, words))
         return wrong
 
     def squares(self) -> list[list[Square]]:
@@ -52,7 +57,7 @@ class Confusions:
 
         def square(gold: Label | None, pretag: Label | None) -> Square:
             if gold and gold == pretag:
-                return Square(gold, pretag, self.counts[gold, gold], 0)
+                return Square(gold, pretag, self.counts[gold, gold])
             words = errors[gold, pretag]
             return Square(gold, pretag, words, ceil(SHADES * sqrt(words / most)))
 

@@ -10,28 +10,20 @@ from django.utils.http import content_disposition_header
 from annotator.formats.sheets import guard
 
 Cell = str | float | None
-MEDIA_TYPES = {
-    "svg": "image/svg+xml",
-    "png": "image/png",
-    "pdf": "application/pdf",
-    "csv": "text/csv; charset=utf-8",
-}
 
 
 def download(
     name: str,
     format: str,
     rows: Callable[[], Iterable[Sequence[Cell]]],
-    image: Callable[[], bytes] | None = None,
+    svg: Callable[[], str] | None = None,
 ) -> HttpResponse:
     if format == "csv":
-        content = _csv(rows())
-    elif image and format in MEDIA_TYPES:
-        content = image()
+        response = HttpResponse(_csv(rows()), content_type="text/csv; charset=utf-8")
+    elif format == "svg" and svg:
+        response = HttpResponse(svg(), content_type="image/svg+xml")
     else:
         raise Http404
-    response = HttpResponse(content, content_type=MEDIA_TYPES[format])
-    # An <img> shows it all the same.
     response["Content-Disposition"] = content_disposition_header(True, f"{name}.{format}") or ""
     return response
 

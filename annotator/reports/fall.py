@@ -1,6 +1,6 @@
 """Why a round's accuracy fell, in three ways that each add up to the whole fall."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from annotator.reports.breakdown import Group, Label, Part, part_of, parts_by
@@ -26,7 +26,10 @@ class Fall(NamedTuple):
 
 
 def explain_fall(
-    earlier: Sequence[Group], later: Sequence[Group], code_now: Callable[[Label], str]
+    earlier: Sequence[Group],
+    later: Sequence[Group],
+    later_documents: Mapping[int, Part],
+    code_now: Callable[[Label], str],
 ) -> Fall | None:
     """None unless it fell. `code_now` follows an earlier tag through renames and merges."""
     before, now = part_of(earlier), part_of(later)
@@ -42,7 +45,7 @@ def explain_fall(
     words = now.overall.words
     documents: dict[int, float] = {
         document: (_rate(before.overall) - _rate(part.overall)) * part.overall.words / words
-        for document, part in parts_by(later, lambda group: group.document).items()
+        for document, part in later_documents.items()
     }
     tags: dict[str, float] = {
         code: 100 * part.errors / words

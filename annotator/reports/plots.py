@@ -1,16 +1,16 @@
 """The dashboard's charts, each as lines that can be drawn or written as a table."""
 
-from collections.abc import Callable, Sequence
-from importlib import import_module
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from annotator.projects.models import Project
+from annotator.charts import LineChart, Series
 from annotator.quality.definitions import DEFINITIONS
+from annotator.quality.pace import Pace
 from annotator.reports.downloads import Cell
 from annotator.reports.intervals import interval
-from annotator.reports.round_table import RoundRow, paces
+from annotator.reports.round_row import RoundRow
 from annotator.rounds.figures import Share
 
 Table = Sequence[RoundRow]
@@ -29,24 +29,16 @@ class Plot(NamedTuple):
     y_label: str
     lines: list[Line]
 
-    def image(self, format: str, *, dark: bool) -> bytes:
-        charts = import_module("annotator.charts")
+    def chart(self) -> LineChart:
         drawn = [line for line in self.lines if any(value is not None for value in line.values)]
-        percents = bool(self.lines[0].shares)
-        image: bytes = charts.line_chart(
+        return LineChart(
             _("Round"),
             [row.number for row in self.table],
             self.y_label,
-            [
-                charts.Series(line.label, line.values, [*map(interval, line.shares)])
-                for line in drawn or self.lines
-            ],
-            dark=dark,
-            percents=percents,
+            [Series(line.label, line.values, [*map(interval, line.shares)]) for line in drawn],
+            percents=bool(self.lines[0].shares),
             marks={row.number: row.mark for row in self.table if row.mark},
-            format=format,
         )
-        return image
 
     def rows(self) -> list[list[Cell]]:
         columns: dict[str, Sequence[Cell]] = {_("Round"): [row.number for row in self.table]}
@@ -66,7 +58,7 @@ class Plot(NamedTuple):
         return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 
-def _accuracy(project: Project, table: Table) -> Plot:
+def accuracy_plot(table: Table) -> Plot:
     def line(label: str, shares: list[Share]) -> Line:
         return Line(label, [share.percent for share in shares], shares)
 
@@ -79,14 +71,13 @@ def _accuracy(project: Project, table: Table) -> Plot:
     return Plot(table, _name("accuracy"), [overall, *parts])
 
 
-def _growth(project: Project, table: Table) -> Plot:
+def growth_plot(table: Table) -> Plot:
     corpus = Line(_name("corpus_size"), [row.corpus_size for row in table])
     lexicon = Line(_name("lexicon"), [row.lexicon_size for row in table])
     return Plot(table, _("Words"), [corpus, lexicon])
 
 
-def _effort(project: Project, table: Table) -> Plot:
-    by_round = paces(project)
+def effort_plot(table: Table, by_round: Mapping[int, Pace]) -> Plot:
     rates = [by_round[row.id] for row in table]
     corrections = Line(_name("corrections"), [pace.corrections_per_thousand for pace in rates])
     minutes = Line(_name("pace"), [pace.minutes_per_thousand for pace in rates])
@@ -95,10 +86,3 @@ def _effort(project: Project, table: Table) -> Plot:
 
 def _name(figure: str) -> str:
     return str(DEFINITIONS[figure].name)
-
-
-PLOTS: dict[str, Callable[[Project, Table], Plot]] = {
-    "accuracy": _accuracy,
-    "growth": _growth,
-    "effort": _effort,
-}

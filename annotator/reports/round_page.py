@@ -1,22 +1,32 @@
 """One closed round's page, and its tables as files."""
 
 from functools import cached_property
-from importlib import import_module
 from typing import NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from annotator.charts import heat_map
 from annotator.corpus.visibility import visible_documents
 from annotator.database.bulk import chunks
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Project, Role
 from annotator.quality.definitions import DEFINITIONS
 from annotator.quality.levels import chosen_level
-from annotator.reports.breakdown import Label, Part, by_factor, groups_of, part_of, parts_by
-from annotator.reports.confusion import MOST_TAGS, Confusions
-from annotator.reports.downloads import MEDIA_TYPES, Cell, download
+from annotator.quality.scores import scores_of
+from annotator.reports.breakdown import (
+    Label,
+    Part,
+    by_factor,
+    groups_of,
+    part_of,
+    parts_by,
+    parts_by_document,
+)
+from annotator.reports.confusion import MOST_TAGS, Confusions, Square
+from annotator.reports.downloads import Cell, download
 from annotator.reports.fall import Fall, explain_fall
 from annotator.reports.intervals import interval
 from annotator.reports.round_table import round_table, scored_rounds
@@ -31,7 +41,7 @@ class TagRow(NamedTuple):
     label: Label
     part: Part
     precision: Share
-    taken_for: list[tuple[Label, int]]
+    taken_for: list[Square]
 
 
 class Report:
@@ -41,20 +51,21 @@ class Report:
         self.tree = TagTree.from_snapshot(self.round.tag_tree)
         self.levels = self.tree.levels[: self.tree.working_level]
         self.level = chosen_level(request, self.levels) or self.tree.working_level
-        self.groups = groups_of(self.round, self.level)
+        scores = scores_of(self.round)
+        self.groups = groups_of(scores.by_tag, self.tree, self.level)
+        self.by_document = parts_by_document(scores.by_document, self.level)
         self.confusions = Confusions(self.groups)
 
     @cached_property
     def titles(self) -> dict[int, str]:
-        titles = dict.fromkeys((group.document for group in self.groups), _("Withdrawn document"))
+        titles = dict.fromkeys(self.by_document, _("Withdrawn document"))
         for chunk in chunks(list(titles)):
             shown = visible_documents(self.project).filter(pk__in=chunk)
             titles.update(shown.values_list("pk", "title"))
         return titles
 
     def documents(self) -> list[tuple[str, Part]]:
-        parts = parts_by(self.groups, lambda group: group.document)
-        return [(self.titles[document], part) for document, part in parts.items()]
+        return [(self.titles[document], part) for document, part in self.by_document.items()]
 
     def tags(self) -> list[TagRow]:
         given = parts_by(self.groups, lambda group: group.pretag)
@@ -68,8 +79,10 @@ class Report:
         def code_now(tag: Label) -> str:
             return self.tree.code(tag.id, self.level) if tag.id in self.tree.nodes else tag.code
 
-        earlier = groups_of(self.project.rounds.get(number=number), self.level)
-        return explain_fall(earlier, self.groups, code_now)
+        earlier = self.project.rounds.get(number=number)
+        tree = TagTree.from_snapshot(earlier.tag_tree)
+        groups = groups_of(scores_of(earlier).by_tag, tree, self.level)
+        return explain_fall(groups, self.groups, self.by_document, code_now)
 
 
 @for_role(Role.VIEWER)
@@ -80,21 +93,21 @@ def round_page(request: HttpRequest, member: Member, number: int) -> HttpRespons
     alike = [
         r for r in table if r.number < number and r.mark == row.mark and r.figures.overall.words
     ]
-    fall = report.fall_since(alike[-1].number) if alike else None
+    fell = alike and (alike[-1].figures.overall.percent or 0) > (row.figures.overall.percent or 0)
+    fall = report.fall_since(alike[-1].number) if fell else None
     documents = report.documents()
     context = {
         "defined": DEFINITIONS,
         "round": report.round,
         "row": row,
-        "table": [row],
         "levels": report.levels,
         "level": report.level,
         "whole": part_of(report.groups),
         "interval": interval(row.figures.overall),
         "blind_interval": interval(row.figures.blind),
+        "search": f"{reverse('concordance', args=[member.project.slug])}?round={number}&",
         "squares": report.confusions.squares(),
         "other_tags": len(report.confusions.labels[MOST_TAGS:]),
-        "formats": MEDIA_TYPES,
         "tags": report.tags(),
         "factors": by_factor(report.groups, report.tree).items(),
         "documents": documents[:DOCUMENTS],
@@ -129,7 +142,7 @@ def round_file(
             title,
             format,
             lambda: report.confusions.rows(corner),
-            lambda: _heat_map(report.confusions, format),
+            lambda: _heat_map(report.confusions),
         )
     if name == "documents":
         return download(title, format, lambda: _rows(_("Document"), report.documents()))
@@ -148,11 +161,8 @@ def _rows(heading: str, parts: list[tuple[str, Part]]) -> list[list[Cell]]:
     return rows
 
 
-def _heat_map(confusions: Confusions, format: str) -> bytes:
+def _heat_map(confusions: Confusions) -> str:
     squares = confusions.squares()
     names = [square.pretag.code if square.pretag else _("other errors") for square in squares[0]]
-    counts = [[square.words for square in row] for row in squares]
-    shades = [[square.shade for square in row] for row in squares]
-    charts = import_module("annotator.charts")
-    image: bytes = charts.heat_map(_("Pre-tag"), _("Gold"), names, counts, shades, format)
-    return image
+    cells = [[(square.words, square.shade) for square in row] for row in squares]
+    return heat_map(_("Pre-tag"), _("Gold"), names, cells)

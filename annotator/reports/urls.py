@@ -2,11 +2,8 @@ from django.urls import path
 
 from annotator.reports import round_page, views
 
-_ACCURACY = {"name": "accuracy", "format": "svg"}
-
 urlpatterns = [
     path("p/<slug:slug>/rounds/", views.rounds, name="rounds"),
-    path("p/<slug:slug>/rounds/accuracy.svg", views.chart, _ACCURACY, name="accuracy-chart"),
     path("p/<slug:slug>/rounds/<slug:name>.<slug:format>", views.chart, name="round-chart"),
     path("p/<slug:slug>/rounds/<int:number>/", round_page.round_page, name="round"),
     path(

@@ -1,9 +1,9 @@
 """The dashboard and its charts."""
 
+from collections.abc import Mapping
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.cache import patch_cache_control
-from django.utils.http import urlencode
 
 from annotator.corpus.document_filter import DocumentFilter
 from annotator.corpus.models import Tally
@@ -11,9 +11,10 @@ from annotator.projects.access import for_role
 from annotator.projects.models import Member, Project, Role
 from annotator.quality.definitions import DEFINITIONS
 from annotator.quality.levels import chosen_level
+from annotator.quality.pace import Pace, paces
 from annotator.reports.downloads import download
-from annotator.reports.plots import PLOTS
-from annotator.reports.round_table import RoundRow, paces, round_table, table_of
+from annotator.reports.plots import Plot, effort_plot, growth_plot
+from annotator.reports.round_table import RoundTable, round_table, table_of
 from annotator.rounds.figures import Share
 
 
@@ -24,7 +25,7 @@ def rounds(request: HttpRequest, member: Member) -> HttpResponse:
     level = chosen_level(request, levels)
     documents = DocumentFilter(project, request.GET)
     table = _table(documents, level)
-    by_round = paces(project)
+    by_round = paces(project, "round")
     context = {
         "defined": DEFINITIONS,
         "table": table,
@@ -32,7 +33,7 @@ def rounds(request: HttpRequest, member: Member) -> HttpResponse:
         "levels": levels,
         "level": level,
         "filter": documents,
-        "filter_query": urlencode({f.html_name: f.data for f in documents if f.data}),
+        "plots": _plots(table, by_round),
         "progress": Share(Tally.of(project).gold_words, project.target_size),
         "any_segmented": any(row.segmentation.as_cut for row in table),
         "any_effort": any(by_round[row.id].words for row in table),
@@ -45,22 +46,22 @@ def chart(request: HttpRequest, member: Member, name: str, format: str) -> HttpR
     project = member.project
     documents = DocumentFilter(project, request.GET)
     table = _table(documents, chosen_level(request, _levels(project)))
-    if not table or name not in PLOTS:
+    plot = _plots(table, paces(project, "round")).get(name)
+    if not table or not plot:
         raise Http404
-    plot = PLOTS[name](project, table)
-    response = download(
-        f"{project.slug}-{name}",
-        format,
-        plot.rows,
-        lambda: plot.image(format, dark="dark" in request.GET),
-    )
-    if "at" in request.GET and not documents.has_changed():
-        # Closed rounds never change, and pages put their number in this part of the address.
-        patch_cache_control(response, private=True, max_age=86400)
-    return response
+    title = f"{project.slug}-{name}"
+    return download(title, format, plot.rows, lambda: plot.chart().svg(in_page=False))
 
 
-def _table(documents: DocumentFilter, level: int | None) -> list[RoundRow]:
+def _plots(table: RoundTable, by_round: Mapping[int, Pace]) -> dict[str, Plot]:
+    return {
+        "accuracy": table.accuracy,
+        "growth": growth_plot(table),
+        "effort": effort_plot(table, by_round),
+    }
+
+
+def _table(documents: DocumentFilter, level: int | None) -> RoundTable:
     if documents.has_changed():
         return table_of(documents.documents(), documents.project, level)
     return round_table(documents.project, level)

@@ -21,7 +21,7 @@ def test_a_lead_compares_the_taggers_and_chooses_one(make_project, open_page, le
     expect(page.locator("#model .word b")).to_have_text([tag for _, tag in pairs(KHMER[0])])
     page.get_by_text("Accuracy by tag").click()
     expect(page.locator("#by-tag tbody tr").first).to_contain_text("NOUN")
-    page.wait_for_function("() => document.querySelector('.chart').naturalWidth > 0")
+    expect(page.locator("svg.chart")).to_contain_text("Words trained on")
     look(page, "taggers-compared")
 
 

@@ -1,7 +1,9 @@
 """A lead's and a newcomer's work on the quality pages, by keyboard."""
 
 import re
+import struct
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.visitor import Visitor, sentences_on, tag_keys_on
@@ -38,6 +40,8 @@ def test_two_people_differ_and_the_lead_decides_by_keyboard(lead, server, open_p
     slips = [line.replace("/PROPN", "/X").replace("/ADJ", "/ADV") for line in PERSIAN]
     work_through(colleague, project, truth_of(slips))
 
+    while server.query("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')"):
+        page.wait_for_timeout(100)
     page.goto(f"{project}quality/")
     expect(page.locator("main")).to_contain_text("agree on 89.5% of 19 words")
     look(page, "quality")
@@ -55,6 +59,22 @@ def test_two_people_differ_and_the_lead_decides_by_keyboard(lead, server, open_p
     for path in ("quality/agreement/", f"quality/people/{colleague.user}/", "rounds/", "rounds/1/"):
         page.goto(project + path)
         look(page, path.replace("/", "-"))
+
+    page.goto(f"{project}rounds/")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="PNG").first.click()
+    assert struct.unpack(">4s12xII", download.value.path().read_bytes()[:24]) == (
+        b"\x89PNG",
+        2250,
+        870,
+    )
+    page.evaluate("window.print = () => {}")
+    page.get_by_role("link", name="PDF").first.click()
+    page.wait_for_selector("html > img", state="attached")
+    printed = page.pdf(prefer_css_page_size=True)
+    ((width, height),) = re.findall(rb"/MediaBox \[0 0 (\d+)\S* (\d+)", printed)
+    assert (int(width), int(height)) == pytest.approx((750 * 0.75, 290 * 0.75), abs=2)
+    assert b"/Font" in printed
 
 
 def test_a_lead_fixes_one_finding_and_dismisses_another_then_practises(lead, open_page, look):

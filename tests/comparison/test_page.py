@@ -10,7 +10,6 @@ from annotator.comparison.models import LastComparison
 from annotator.corpus.models import Sentence as Row
 from annotator.jobs.models import Lane
 from annotator.jobs.running import run_next
-from annotator.projects.models import Project
 from annotator.tagsets.tree import TagTree
 from taggers.catalog import NAMES
 from taggers.crf.tagger import CrfTagger
@@ -47,7 +46,7 @@ def test_an_empty_project_is_told_what_to_do(lead, url):
     page = lead.post(url, {"text": "ako"}).text
     assert "no gold to compare" in page
     assert "A model is trained when a round opens" in page
-    assert [lead.get(url + end).status_code for end in ("model/", "curves.svg")] == [404, 404]
+    assert lead.get(f"{url}model/").status_code == 404
 
 
 def test_a_comparison_runs_once_in_the_background_on_the_gold_that_may_be_seen(team, lead, url):
@@ -65,7 +64,7 @@ def test_a_comparison_runs_once_in_the_background_on_the_gold_that_may_be_seen(t
     page = client_of(team.viewer.user).get(url).text
     assert f"{comparison.results[0].overall.percent:.1f}%" in page
     assert not re.search('every 1s|name="tagger"|The gold now has', page)
-    assert b"<svg" in lead.get(f"{url}curves.svg").content
+    assert ">Words trained on</text>" in page
     team.load(tagged(FILIPINO[22:24]), gold=True)
     assert f"The gold now has {team.gold_words} words" in lead.get(url).text
 
@@ -139,5 +138,5 @@ def test_the_encoder_serves_the_comparison_and_the_trial(db, tmp_path, monkeypat
     assert LastComparison.objects.get().comparison.encoder == team.project.encoder
     assert downloaded(lead, url).encoder_ == team.project.encoder
     assert len(words_on(lead.post(url, {"text": "Kumain ako."}))) == 3
-    Project.objects.update(encoder="")
+    monkeypatch.setattr(paths, "encoders", lambda: tmp_path / "another computer")
     assert "needs an encoder" in lead.post(url, {"text": "Kumain ako."}).text

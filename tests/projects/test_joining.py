@@ -5,7 +5,7 @@ from annotator.accounts.first_account import first_account_path
 from annotator.accounts.models import User
 from annotator.projects.models import Project, Role
 from annotator.workflow.new_project import create_project
-from tests.team import client_of
+from tests.team import client_of, make_user
 
 PASSWORD = "a long test password"
 
@@ -72,3 +72,35 @@ def test_guessing_locks_one_name_however_it_is_spelt_and_not_the_classroom(membe
         client.post("/sign-in/", {"username": ["Reader", "READER"][attempt % 2], "password": "x"})
     assert client.post("/sign-in/", {"username": "reader", "password": PASSWORD}).status_code == 429
     assert client.post("/sign-in/", {"username": "someone", "password": "x"}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("made", "typed"), [("کاربر یک", "كاربر يك"), ("អ្នកអាន", "អ្នក\N{ZERO WIDTH SPACE}អាន")]
+)
+def test_a_name_is_the_same_from_any_keyboard(team, client, made, typed):
+    link = team.project.invitations.create(role=1).get_absolute_url()
+    client.post(link, account(made))
+    client.logout()
+    assert "has this name already" in client.post(link, account(typed)).text
+    assert client.post("/sign-in/", {"username": typed, "password": PASSWORD}).url == "/"
+
+
+def test_a_second_click_on_join_is_answered_in_words(team, client, monkeypatch):
+    link = team.project.invitations.create(role=1).get_absolute_url()
+    monkeypatch.setattr(User, "set_password", lambda user, password: make_user("reader"))
+    assert "If that is you, sign in" in client.post(link, account("reader")).text
+
+
+def test_a_null_character_in_the_first_name_is_refused(db, client):
+    assert "Null characters" in client.post(first_account_path(), account("a\0")).text
+
+
+def test_joining_and_changes_of_role_are_in_the_history(team):
+    link = team.project.invitations.create(role=Role.ANNOTATOR).get_absolute_url()
+    for member in (team.viewer, team.viewer, team.lead):
+        client_of(member.user).post(link)
+    lead = client_of(team.lead.user)
+    lead.post(f"{team.url}people/{team.other.pk}/", {"remove": ""})
+    history = lead.get(f"{team.url}history/").text
+    assert history.count("Joined as annotator.") == 1
+    assert "from annotator to none." in history

@@ -3,7 +3,7 @@ import pytest
 from annotator.corpus.models import Layer
 from annotator.quality import summaries
 from annotator.quality.agreement import by_level
-from annotator.quality.models import Pairing
+from annotator.quality.models import Pairing, PairTotal
 from annotator.quality.round_work import Pair
 from annotator.rounds.loop import close_early
 from annotator.rounds.portions import claim_portion
@@ -11,9 +11,11 @@ from annotator.tagsets.tree import Node, TagTree
 from benchmarks.visitor import sentences_on
 from tests.quality.steps import tag
 from tests.team import Team, client_of, work
+from tests.texts import FILIPINO, tagged, untagged
 
 
 def page(team, path, member=None):
+    work()
     return client_of((member or team.lead).user).get(f"{team.url}quality/{path}")
 
 
@@ -36,7 +38,7 @@ def test_nine_of_ten_agree_and_the_lead_decides_the_tenth(double):
     work()
     assert team.sentence(7).gold_words == 10
     assert "No disagreement is waiting" in page(team, "adjudicate/").text
-    assert Pairing.objects.exists()
+    assert (Pairing.objects.exists(), PairTotal.objects.exists()) == (False, True)
     assert overall(team)[0] == (10, 90)
     theirs = page(team, f"people/{team.other.user_id}/").context
     assert theirs["against_colleagues"] == theirs["against_gold"] == [(("X", "VERB"), 1)]
@@ -51,11 +53,11 @@ def test_nothing_shows_until_both_have_finished(double):
         assert "SYM</b" not in page(team, path).text
     assert not summaries.pairs(team.project)
     close_early(team.project.rounds.get(number=1), team.lead.user)
+    work()
     assert not summaries.pairs(team.project)
 
 
 def test_changing_ones_mind_after_seeing_the_other_does_not_raise_agreement(db):
-
     team = Team(double_percent=100)
     first = team.open_first_round(end=9)
     for member in (team.annotator, team.other):
@@ -92,4 +94,20 @@ def test_a_persons_page_is_for_them_and_the_leads(team):
     own = f"people/{team.annotator.user_id}/"
     assert page(team, own, team.annotator).status_code == 200
     assert page(team, own, team.other).status_code == 404
+    assert page(team, f"people/{10**30}/").status_code == 404
     assert team.annotator.user.username not in page(team, "", team.other).text
+
+
+def test_each_word_is_compared_once_over_open_and_closed_rounds(db):
+    team = Team(double_percent=100, batch_size=4)
+    team.load(tagged(FILIPINO[:6]), gold=True)
+    team.load(untagged(FILIPINO[6:7] * 3), gold=False)
+    for number in (7, 8, 9):
+        work()
+        for member, last in ((team.annotator, "SYM"), (team.other, "X" if number == 9 else "SYM")):
+            claim_portion(member)
+            codes = zip(team.words(number, member), ["SYM"] * 9 + [last], strict=True)
+            team.send(member, *(team.edit(word, code) for word, code in codes))
+    assert overall(team)[0] == (30, pytest.approx(100 * 29 / 30))
+    summaries.summarise(team.project)
+    assert (overall(team)[0][0], PairTotal.objects.get().count) == (30, 20)

@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotator.quality import summaries
-from annotator.quality.pace import Pace
+from annotator.quality.pace import paces
+from annotator.quality.summaries import summarise
 from annotator.rounds.loop import close_early
+from annotator.rounds.portions import claim_portion
 from tests.team import work
 
 
@@ -28,7 +29,8 @@ def tag_at(team, round_, minutes, *, arriving=None):
 
 
 def pace(team):
-    return Pace.of(summaries.efforts(team.project, open_too=True))
+    summarise(team.project)
+    return paces(team.project, "user")[team.annotator.user_id]
 
 
 @pytest.mark.parametrize("arriving", [None, 90])
@@ -47,12 +49,21 @@ def test_a_correction_is_a_last_tag_other_than_the_one_shown(team, first):
     assert pace(team).corrections_per_thousand == pytest.approx(1000 / 3)
 
 
-def test_a_closed_rounds_effort_stays_as_it_was_stored_or_not(team, first):
+def test_a_closed_rounds_effort_stays_as_it_was(team, first):
     tag_at(team, first, range(4))
     before = pace(team)
     close_early(first, team.lead.user)
     team.send(team.lead, team.edit(team.words(7)[0], "SYM"))
-    assert pace(team) == before
     work()
-    assert first.summary
-    assert pace(team) == before
+    assert paces(team.project, "round") == {first.pk: before}
+
+
+def test_an_open_rounds_effort_is_renewed_with_each_finished_portion(team, first):
+    words = 0
+    for _ in range(2):
+        portion = claim_portion(team.annotator)
+        for place in portion.places.all():
+            team.confirm(place.sentence.number)
+        work()
+        words += portion.words
+        assert paces(team.project, "round")[first.pk].words == words

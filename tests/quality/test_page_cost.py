@@ -4,6 +4,7 @@ from django.db import connection
 from annotator.jobs.queue import no_progress
 from annotator.quality import practice
 from annotator.quality.searching import search
+from annotator.rounds.loop import close_early
 from tests.quality.steps import tag
 from tests.team import client_of, work
 from tests.texts import FILIPINO, tagged
@@ -25,6 +26,7 @@ def test_no_page_costs_more_in_a_larger_corpus(double):
     team = double
     tag(team, team.annotator, 7)
     tag(team, team.other, 7, {0: "X"})
+    close_early(team.project.rounds.get(number=1), team.lead.user)
     work()
     search(team.project, no_progress)
     practice.add_portion(team.lead)

@@ -1,6 +1,9 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotator.corpus.models import Annotation
+from annotator.projects.models import Project
 from annotator.quality import practice
 from benchmarks.visitor import sentences_on
 from tests.quality.steps import post
@@ -97,3 +100,12 @@ def test_a_portion_has_every_tag_of_the_gold_and_no_sentence_twice(team):
 def test_without_gold_the_lead_is_told_what_to_do(team):
     page = client_of(team.lead.user).post(f"{team.url}quality/practice/add/", follow=True)
     assert "no more gold sentences" in page.text
+
+
+def test_sentences_are_drawn_before_the_lock_is_taken(team, monkeypatch):
+    team.load(tagged(FILIPINO), gold=True)
+    with CaptureQueriesContext(connection) as queries:
+        monkeypatch.setattr(Project, "lock", lambda project: locked_at.append(len(queries)))
+        locked_at = []
+        practice.add_portion(team.lead)
+    assert len(queries) - locked_at[0] < 6

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix
 
-from annotator.reports.breakdown import Group, Label
+from annotator.reports.breakdown import Group, Label, part_of
 from annotator.reports.confusion import MOST_TAGS, Confusions
 from annotator.reports.fall import explain_fall
 from annotator.reports.intervals import fell_beyond_chance, interval
@@ -13,13 +13,15 @@ from annotator.rounds.figures import Share
 NOUN, VERB = Label("N", 1), Label("V", 2)
 LABELS = st.sampled_from([NOUN, VERB, Label("A", 3)])
 GROUPS = st.lists(
-    st.builds(Group, st.integers(1, 3), st.booleans(), LABELS, LABELS, st.integers(1, 30)),
+    st.builds(Group, st.booleans(), LABELS, LABELS, st.integers(1, 30)),
     min_size=1,
 )
 
 
 def fall_of(earlier, later):
-    return explain_fall(earlier, later, lambda label: label.code)
+    """The first two groups are one document, and the rest another."""
+    documents = {1: part_of(later[:2]), 2: part_of(later[2:])}
+    return explain_fall(earlier, later, documents, lambda label: label.code)
 
 
 @settings(max_examples=30)
@@ -37,11 +39,11 @@ def test_the_same_fall_is_chance_on_few_words_and_not_on_many():
 
 def test_a_fall_worked_out_by_hand():
     # 90 known words, all right, and 10 unknown, half right: 95%.
-    earlier = [Group(1, True, VERB, VERB, 90)]
-    earlier += [Group(1, False, NOUN, NOUN, 5), Group(1, False, VERB, NOUN, 5)]
+    earlier = [Group(True, VERB, VERB, 90)]
+    earlier += [Group(False, NOUN, NOUN, 5), Group(False, VERB, NOUN, 5)]
     # 70 known, 7 of them wrong, and 30 unknown, still half right: 78%.
-    later = [Group(1, True, VERB, VERB, 63), Group(1, True, NOUN, VERB, 7)]
-    later += [Group(2, False, NOUN, NOUN, 15), Group(2, False, VERB, NOUN, 15)]
+    later = [Group(True, VERB, VERB, 63), Group(True, NOUN, VERB, 7)]
+    later += [Group(False, NOUN, NOUN, 15), Group(False, VERB, NOUN, 15)]
     fall = fall_of(earlier, later)
     causes = (fall.points, fall.more_unknown, fall.on_known, fall.on_unknown)
     assert causes == pytest.approx((17, 10, 7, 0))
@@ -70,8 +72,8 @@ def test_the_matrix_matches_another_implementation(groups):
 
 def test_two_hundred_tags_fit_a_page_and_no_error_is_lost():
     tags = [Label(f"T{number}", number) for number in range(200)]
-    groups = [Group(1, True, tags[n - 1], tags[n], n) for n in range(1, 200)]
-    squares = Confusions([*groups, *(Group(1, True, tag, tag, 999) for tag in tags)]).squares()
+    groups = [Group(True, tags[n - 1], tags[n], n) for n in range(1, 200)]
+    squares = Confusions([*groups, *(Group(True, tag, tag, 999) for tag in tags)]).squares()
     assert len(squares) == len(squares[0]) == MOST_TAGS + 1
     assert squares[0][0].gold == tags[198]
     assert sum(s.words for row in squares for s in row if s.shade) == sum(range(200))

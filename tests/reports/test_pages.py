@@ -2,8 +2,11 @@ import csv
 import html
 import io
 import re
+from xml.etree import ElementTree
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotator.quality.models import Summary
 from annotator.reports.round_table import round_table
@@ -71,6 +74,7 @@ def test_a_rounds_page_explains_its_fall_and_links_to_the_words(two_rounds):
 
 def test_later_edits_and_renames_leave_a_round_as_it_was(two_rounds):
     team = two_rounds
+    work()
     paths = ("accuracy.csv", "growth.csv", "effort.csv", "2/confusion.csv", "2/tags.csv")
     before = [team.get(path).content for path in paths]
     team.send(team.lead, team.edit(team.words(15)[0], "NNC"))
@@ -88,14 +92,26 @@ def test_downloads_keep_text_as_text_and_figures_as_numbers(two_rounds):
         ["1", "56", "4"],
         ["2", "64", "4"],
     ]
+    work()
     assert table(team.get("effort.csv"))[2][1] == "375.0"
 
 
-def test_every_chart_is_an_image_too(two_rounds):
-    starts = {"svg": b"<?xml", "png": b"\x89PNG", "pdf": b"%PDF"}
-    for path in ("accuracy.svg", "growth.png", "effort.pdf", "2/confusion.svg"):
-        assert two_rounds.get(path).content.startswith(starts[path[-3:]])
-    for path in ("accuracy.exe", "other.csv", "2/tags.png", "0/", "9/", f"{10**30}/"):
+def test_every_chart_is_an_image_whose_labels_are_text(two_rounds):
+    team = two_rounds
+    second = team.project.rounds.get(number=2)
+    next(node for node in second.tag_tree["nodes"] if node["code"] == "NNP")["code"] = "නාම<&"
+    second.save()
+    labels = {
+        "accuracy": "All words",
+        "growth": "Lexicon",
+        "effort": "Round",
+        "2/confusion": "නාම<&",
+    }
+    for path, label in labels.items():
+        image = ElementTree.fromstring(team.get(f"{path}.svg").content)
+        assert label in image.itertext()
+    assert team.get("").text.count("<svg xmlns") == 3
+    for path in ("accuracy.exe", "other.csv", "2/tags.svg", "0/", "9/", f"{10**30}/"):
         assert two_rounds.get(path).status_code == 404
 
 
@@ -160,9 +176,24 @@ def test_the_dashboard_and_its_charts_can_be_kept_to_some_documents(db):
     team.project.documents.filter(title="tale").update(genre="fiction")
     work()
     correct(team, "NNC VFM NNP FS", "JJ VFM NNP FS")
+    work()
     client = client_of(team.viewer.user)
     page = client.get(f"{team.url}rounds/", {"doc-genre": "fiction"})
     assert [row.figures.overall for row in page.context["table"]] == [(3, 4)]
     link = html.unescape(re.findall(r'href="([^"]+)">CSV', page.text)[0])
     assert float(table(client.get(link))[1][1]) == 75
+    logged = html.unescape(re.findall(r'href="([^"]+)"[^>]*>As logged', page.text)[0])
+    assert "doc-genre=fiction" in logged
     assert "No closed round has" in client.get(f"{team.url}rounds/?doc-genre=verse").text
+
+
+def test_no_page_reads_the_words_of_a_round_that_is_summed_up(two_rounds):
+    team = two_rounds
+    paths = ("2/tags.csv", "2/documents.csv", "2/confusion.csv?level=1")
+    counted = [team.get(path).content for path in paths]
+    work()
+    with CaptureQueriesContext(connection) as queries:
+        assert [team.get(path).content for path in paths] == counted
+        for path in ("", "?level=1", "?doc-title=x", "2/"):
+            assert "Round 2" in team.get(path).text
+    assert not [query for query in queries if "rounds_roundword" in query["sql"]]
