@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 
 _WIDTH, _HEIGHT = 750, 290
 _LEFT, _RIGHT, _TOP, _BOTTOM = 78, 742, 36, 246
-_LEGEND_WIDTH = 130
+_LEGEND_WIDTH = 180
 _MOST_TICKS = 20
 _CELL, _LETTER = 30, 8
 _SHADES = ("#f4f4f4", "#feeddc", "#fdd5ad", "#fdb576", "#fd9243")
@@ -85,7 +85,8 @@ class LineChart(NamedTuple):
             # Side by side, so that error bars do not hide each other.
             shift = from_middle * step * 0.05 * bool(line.intervals)
             _draw_series(group, [x.at(value + shift) for value in self.xs], y, line, look)
-            left = (_LEFT + _RIGHT) / 2 + (from_middle - 0.4) * _LEGEND_WIDTH
+            room = min(_LEGEND_WIDTH, (_RIGHT - _LEFT) / len(self.series))
+            left = round((_LEFT + _RIGHT) / 2 + (from_middle - 0.4) * room)
             _draw_line(group, f"M{left} 12h24", [f"{left + 12} 12"], look)
             _add(svg, "text", line.label, x=left + 30, y=16, text_anchor="start")
         return _markup(svg)

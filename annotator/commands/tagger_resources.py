@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from annotator.errors import Refusal
-from annotator.formats import limits
 from annotator.formats.source import Source
 from annotator.formats.tagsets import builtin_tagsets
 from annotator.formats.treetagger import read_lexicon, read_open_classes
@@ -62,27 +61,25 @@ def read_resources(
     tags = {tag for sentence in gold for tag in sentence.tags or () if tag is not None}
     lexicon: dict[str, list[str]] = {}
     if path := options.lexicon:
-        entries = read_lexicon(_bytes_of(path), str(path), language=language, known_tags=tags)
-        lexicon = {entry.form: list(entry.tags) for entry in entries}
+        with path.open("rb") as file:
+            entries = read_lexicon(file, str(path), language=language, known_tags=tags)
+            lexicon = {entry.form: list(entry.tags) for entry in entries}
     affixes: Sequence[tuple[str, str]] = language.affixes if language else ()
     return Resources(
         lexicon=lexicon,
         open_classes=_open_classes(options.open_classes, tags.union(*lexicon.values())),
         affixes=_affixes(options.affixes, language) if options.affixes else affixes,
-        nouns=_nouns(tags),
+        # The default tagger has no use for them, and reading the tag sets takes a while.
+        nouns=_nouns(tags) if options.tagger != catalog.DEFAULT else frozenset(),
         encoder=encoder,
     )
-
-
-def _bytes_of(path: Path) -> bytes:
-    limits.check_file_size(path.stat().st_size, str(path))
-    return path.read_bytes()
 
 
 def _open_classes(path: Path | None, tags: Collection[str]) -> frozenset[str]:
     if not path:
         return frozenset()
-    listed = read_open_classes(_bytes_of(path), str(path))
+    with path.open("rb") as file:
+        listed = read_open_classes(file, str(path))
     if strange := [tag for tag in listed if tag not in tags]:
         raise Refusal(
             f"{path}: no word in the gold or the lexicon has the tag “{strange[0][:40]}”. "
@@ -92,9 +89,11 @@ def _open_classes(path: Path | None, tags: Collection[str]) -> frozenset[str]:
 
 
 def _affixes(path: Path, language: Language | None) -> list[tuple[str, str]]:
-    source = Source(_bytes_of(path), str(path), given_language=language)
+    with path.open("rb") as file:
+        source = Source(file, str(path), given_language=language)
+        lines = list(source.lines())
     affixes = []
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in enumerate(lines, 1):
         match line.lower().split():
             case [] | ["affix", "kind"]:
                 pass

@@ -28,7 +28,8 @@ def run(options: argparse.Namespace) -> None:
         raise Refusal(
             f"{output} cannot be written. Give -o a file's name, in a folder that exists."
         )
-    if output.exists() and any(Path(f).exists() and output.samefile(f) for f in options.files):
+    inputs = filter(None, (*options.files, options.lexicon, options.open_classes, options.affixes))
+    if output.exists() and any(Path(f).exists() and output.samefile(f) for f in inputs):
         raise Refusal(f"{output} is one of the files to learn from. Give -o another name.")
     tagger = tagger_resources.chosen_tagger(options)
     sentences = tagger_input.read_gold(options.files, options)

@@ -19,6 +19,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
     if not is_first_account_token(token):
         return render(request, "projects/dead_link.html", status=404)
     # If a project was restored first, its lead gets their own work back by giving their name.
+    # Matched here, since the name is not checked yet and PostgreSQL cannot look for every string.
     key = name_key(request.POST.get("username", ""))
     owner = next((user for user in User.objects.all() if user.key == key), User())
     owner.is_owner = True

@@ -29,4 +29,4 @@ def test_the_language_brings_its_affixes():
 @pytest.mark.parametrize(("tags", "nouns"), [("NUM NOUN VERB", {"NOUN"}), ("NOUN a b c", set())])
 def test_nouns_are_known_from_a_built_in_tag_set_that_fits(tags, nouns):
     gold = [Sentence(tags.split(), tags.split())]
-    assert tagger_resources.read_resources(parsed(), gold, None).nouns == nouns
+    assert tagger_resources.read_resources(parsed("--tagger", "mle"), gold).nouns == nouns

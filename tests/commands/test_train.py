@@ -41,3 +41,16 @@ def test_a_wrong_output_is_refused_before_training(gold, output, message):
     with pytest.raises(Refusal, match=message):
         dispatch(["train", str(gold), "-o", str(gold.parent / output)])
     assert gold.read_bytes() == before
+
+
+def test_a_lexicon_is_not_overwritten_by_the_model(gold, tmp_path):
+    (lexicon := tmp_path / "lexicon.txt").write_text("wow\tINTJ\n")
+    with pytest.raises(Refusal, match="one of the files"):
+        dispatch(["train", str(gold), "--lexicon", str(lexicon), "-o", str(lexicon)])
+    assert lexicon.read_text() == "wow\tINTJ\n"
+
+
+def test_a_mistyped_lexicon_shows_before_the_encoder_is_prepared(gold, tmp_path):
+    options = ["--encoder", str(tmp_path), "--lexicon", str(tmp_path / "mistyped")]
+    with pytest.raises(FileNotFoundError, match="mistyped"):
+        dispatch(["train", str(gold), "-o", str(tmp_path / "model"), *options])

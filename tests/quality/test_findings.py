@@ -1,5 +1,7 @@
 import pytest
 
+from annotator.corpus.reading import tokens_of
+from annotator.quality import searching
 from annotator.quality.findings import open_findings
 from annotator.workflow.undo import undo
 from benchmarks.visitor import sentences_on
@@ -111,3 +113,19 @@ def test_the_tagger_finds_a_slip_in_a_context_that_occurs_once():
     (suspect,) = find_suspects(corpus, resources=vague)
     assert suspect[:3] == (7, 2, "VERB")
     assert (suspect.evidence.tagger_disagrees, suspect.evidence.context_with_tag) == (True, 0)
+
+
+def test_a_word_that_gets_its_gold_during_the_search_does_not_break_it(team, monkeypatch):
+    team.load(tagged([USUAL] * 9 + [ODD]), gold=True)
+    odd = team.sentence(10).tokens.filter(form="bahay")
+    gold = odd.get().gold_id
+    odd.update(gold=None)
+
+    def read_then_tag(*arguments):
+        read = tokens_of(*arguments)
+        odd.update(gold=gold)
+        return read
+
+    monkeypatch.setattr(searching, "tokens_of", read_then_tag)
+    search(team)
+    assert waiting(team) == []
