@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-# The nonce is for the one style element that carries a language's fonts. The API's page has
-# its icons in data addresses.
+# The nonce is for the one style element that carries a language's fonts.
 _POLICY = (
-    "default-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data:;"
+    "default-src 'self'; style-src 'self' 'nonce-{nonce}';"
     " object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 

@@ -1,5 +1,6 @@
 """Start the site, and its workers unless there is a broker."""
 
+import gc
 import ipaddress
 import socket
 import sys
@@ -99,4 +100,7 @@ def _own_names() -> list[str]:
 def _warm_up() -> None:
     """So that no one's first page waits for these imports."""
     import_module(settings.ROOT_URLCONF)
-    import_module("annotator.charts")
+    import_module("langcodes")
+    # What is loaded by now stays, so no request need look through it for garbage.
+    gc.collect()
+    gc.freeze()

@@ -45,7 +45,7 @@ def words_to_learn(project: Project) -> int:
 
 def all_gold(project: Project, tree: TagTree) -> list[records.Sentence]:
     """Every sentence that has any gold. Its other words are undecided, and teach nothing."""
-    labels = _labels(tree)
+    labels = labels_of(tree)
     gold = []
     for page in in_order(project, visible_sentences(project).filter(gold_words__gt=0)):
         tokens = tokens_of([row.id for row in page], "form", "gold")
@@ -58,7 +58,7 @@ def examples(sentences: Collection[int], tree: TagTree) -> list[Example]:
     revisions: dict[int, int] = {}
     for chunk in chunks(sentences):
         revisions.update(Sentence.objects.filter(pk__in=chunk).values_list("pk", "revision"))
-    labels = _labels(tree)
+    labels = labels_of(tree)
     tokens = tokens_of(sentences, "form", "gold")
     return [Example(pk, revisions[pk], _record(tokens[pk], labels)) for pk in sentences]
 
@@ -118,7 +118,7 @@ def suggest(tagger: Tagger, batch: Sequence[Example]) -> dict[int, SentenceSugge
     }
 
 
-def _labels(tree: TagTree) -> dict[int, str]:
+def labels_of(tree: TagTree) -> dict[int, str]:
     return {tag: str(tree.at_level(tag, tree.working_level)) for tag in tree.nodes}
 
 

@@ -3,9 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, QuerySet
 
-from annotator.corpus.models import Document
 from annotator.rounds.models import Outcome, Round, RoundWord
 from annotator.tagsets.tree import TagTree
 
@@ -86,17 +85,14 @@ def is_right(tree: TagTree, level: int, machine: int, gold: int) -> bool | None:
     return tree.code(machine, level) == tree.code(gold, level)
 
 
-def score(
-    round_: Round, level: int | None = None, documents: QuerySet[Document] | None = None
-) -> Figures:
+def score(round_: Round, level: int | None = None) -> Figures:
     """At the given level, or at the one that the project worked at when the round closed."""
     tree = TagTree.from_snapshot(round_.tag_tree)
     level = level or tree.working_level
     counts: Counter[str] = Counter()
-    among = Q() if documents is None else Q(token__sentence__document__in=documents)
-    for outcome, words in round_.words.filter(among).values_list("outcome").annotate(Count("pk")):
+    for outcome, words in round_.words.values_list("outcome").annotate(Count("pk")):
         counts["doubted" if outcome == Outcome.GOLD else Outcome(outcome).name.lower()] = words
-    groups = scored_words(round_).filter(among).values_list("known", "blind", "machine", "gold")  # type: ignore[misc]
+    groups = scored_words(round_).values_list("known", "blind", "machine", "gold")  # type: ignore[misc]
     for known, blind, machine, gold, words in groups.annotate(Count("pk")):
         counts["doubted"] -= words
         right = is_right(tree, level, machine, gold)
