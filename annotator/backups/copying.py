@@ -34,7 +34,7 @@ from annotator.errors import Refusal
 from annotator.jobs.queue import Progress
 from annotator.projects.models import Project
 from annotator.tagsets.models import Tag
-from taggers.modelfile import load_model, save_model
+from taggers.modelfile import load_model, load_segmenter, save_model
 
 # Each costs 16 bytes of memory, and a word takes two or three.
 MOST_ROWS = 30_000_000
@@ -125,7 +125,7 @@ class Copy:
         if not tags.keys() >= set(tagger.tags_):
             raise ValueError("a model has tags that its project lacks")
         file = io.BytesIO()
-        save_model(tagger.relabel(tags), file)
+        save_model(tagger.relabel(tags), file, load_segmenter(io.BytesIO(model)))
         return file
 
 

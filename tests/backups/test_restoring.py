@@ -22,9 +22,11 @@ from annotator.tagsets.models import TagSet
 from annotator.tagsets.tree import TagTree
 from annotator.workflow.undo import undo
 from taggers.catalog import DEFAULT
+from taggers.modelfile import load_segmenter
 from tests.backups.contents import backup_of, check_action_details, contents, restore, rewritten
 from tests.retagging.lead import change
 from tests.team import Team, client_of, make_user, work
+from tests.texts import KHMER, tagged
 
 
 @pytest.fixture
@@ -62,6 +64,17 @@ def test_work_goes_on_in_a_restored_project(worked):
     worked.finish_round(worked.project.rounds.get(number=2))
     work()
     assert worked.project.rounds.get(number=3).state == "open"
+
+
+def test_a_restored_model_keeps_its_segmenter(db):
+    team = Team(language="km", seed_size=20)
+    team.load(tagged(KHMER[:6]), gold=True)
+    team.load("ខ្ញុំទៅផ្សារ។ គាត់ទិញត្រី។", gold=False)
+    work()
+    (copy,) = restore(backup_of(team.project), team.lead.user)
+    for project in (team.project, copy):
+        with project.rounds.get(number=1).model.open("rb") as file:
+            assert load_segmenter(file)
 
 
 def test_changes_made_before_the_backup_can_be_undone_after_it(db):
