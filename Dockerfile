@@ -1,7 +1,7 @@
 FROM python:3.11-slim
 WORKDIR /source
 COPY . .
-RUN pip install --no-cache-dir -c constraints.txt ".[postgres]" \
+RUN pip install --no-cache-dir -c constraints.txt ".[postgres,s3]" \
     && useradd --create-home tagloop \
     && install -d -o tagloop /data
 USER tagloop

@@ -14,6 +14,9 @@ from annotator.formats import limits
 from annotator.formats.content import BLOCK_BYTES, Content, as_file, blocks, size_of
 from annotator.formats.errors import FormatError, gettext_noop
 
+# Word on the web numbers it.
+WORD_BODY = re.compile(r"word/document\d*\.xml")
+WORKBOOK = "xl/workbook.xml"
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)")
 # What zipfile raises for a damaged or encrypted archive, and what reading a faulty part of it does.
 _DAMAGE = (
@@ -96,18 +99,25 @@ def zipped(files: Iterable[NamedFile]) -> Iterator[bytes]:
         yield from blocks(file)
 
 
-def format_of_zip(data: Content, name: str) -> str:
+def names_in(data: Content, name: str) -> set[str]:
     with opened(data, name) as archive:
-        names = set(archive.namelist())
-    if {"mimetype", "content.xml"} <= names:
+        return set(archive.namelist())
+
+
+def format_of_zip(data: Content, name: str) -> str:
+    names = names_in(data, name)
+    if any(map(WORD_BODY.fullmatch, names)):
+        return "docx"
+    if WORKBOOK in names:
+        return "xlsx"
+    # Read as a bundle of files, these would give their markup as text.
+    if {"mimetype", "content.xml"} <= names or "[Content_Types].xml" in names:
         raise FormatError(
-            gettext_noop("This is an OpenDocument file."),
+            gettext_noop("Tagloop cannot read this kind of office file."),
             gettext_noop("Save it as UTF-8 text, .docx or .xlsx."),
             name,
         )
-    return (
-        "docx" if "word/document.xml" in names else "xlsx" if "xl/workbook.xml" in names else "zip"
-    )
+    return "zip"
 
 
 def members(data: Content, name: str) -> Iterator[Member]:

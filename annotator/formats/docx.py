@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from annotator.formats.archives import WORD_BODY, names_in
 from annotator.formats.content import Content
 from annotator.formats.office_xml import events
 
@@ -11,8 +12,9 @@ _UNSEEN = ("del", "moveFrom", "Fallback", "pPr")
 
 
 def pieces(data: Content, name: str) -> Iterator[str]:
+    body = min(filter(WORD_BODY.fullmatch, names_in(data, name)), default="")
     unseen = 0
-    for element, value in events(data, name, "word/document.xml"):
+    for element, value in events(data, name, body):
         if element in _UNSEEN:
             unseen += -1 if isinstance(value, str) else 1
         elif unseen:

@@ -1,6 +1,6 @@
 """Errors that say where, what, and what to do, in a form that the site can translate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from annotator.errors import Refusal
 
@@ -44,6 +44,15 @@ class ColumnsNeeded(FormatError):
 
 class UnwritableWord(FormatError):
     """A word that the chosen format cannot hold. `values` has `sentence` and `word`."""
+
+
+def unknown_format(format: str, formats: Iterable[str]) -> FormatError:
+    return FormatError(
+        gettext_noop("There is no format “%(format)s”."),
+        gettext_noop("Choose one of these: %(formats)s."),
+        format=format,
+        formats=tuple(formats),
+    )
 
 
 def _quotable(value: object) -> str:

@@ -20,7 +20,7 @@ from annotator.formats import (
     webanno,
 )
 from annotator.formats.content import Content, on_disk
-from annotator.formats.errors import FormatError, gettext_noop
+from annotator.formats.errors import gettext_noop, unknown_format
 from annotator.formats.recognition import format_of
 from annotator.formats.records import Columns, Sentence, Word
 from annotator.formats.sentences import spaced_sentence
@@ -89,12 +89,7 @@ def read_bytes(
     keep what there is.
     """
     if format and format not in READERS:
-        raise FormatError(
-            gettext_noop("There is no format “%(format)s”."),
-            gettext_noop("Choose one of these: %(formats)s."),
-            format=format,
-            formats=tuple(READERS),
-        )
+        raise unknown_format(format, READERS)
     for member in archives.members(data, name):
         source = _source(member.data, member.name, tagged, options)
         yield from _checked(_read(source, format or format_of(source), options.get("font")), source)

@@ -21,7 +21,11 @@ NOT_IN_XLSX = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|x005F
 
 _DELIMITERS = "\t,;"
 _SAMPLE_ROWS = 200
-_UNCLOSED_QUOTE = re.compile(r'(?m)(?:^|\t)"(?:[^"\t]|"")*+(?!" *(?:\t|$))')
+_CLOSING = r'" *(?:\t|$)'
+# A quoted cell may have line breaks, or else tabs after its first character.
+_UNCLOSED_QUOTE = re.compile(
+    rf'(?m)(?:^|\t)"(?![^"\t\n][^"\n]*+{_CLOSING})(?:[^"\t]|"")*+(?!{_CLOSING})'
+)
 _DECLARED_DELIMITER = re.compile("sep=(.)\n")
 # What a spreadsheet would take for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(

@@ -1,4 +1,4 @@
-"""A word a row, in CSV, TSV or .xlsx, with columns found by heading or named by a person."""
+"""Reads a word a row, in CSV, TSV or .xlsx, with columns found by heading or named by a person."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,11 +7,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from annotator.formats import extras, limits, sheets
-from annotator.formats.errors import ColumnsNeeded, FormatError, gettext_noop
-from annotator.formats.output import BAD_FORM, Output
+from annotator.formats.errors import ColumnsNeeded, gettext_noop
 from annotator.formats.records import Columns, Sentence
 from annotator.formats.sentences import Entry, cut_at_final_marks, spaced_sentence
 from annotator.formats.source import Source
+from annotator.formats.table_writing import OWN_HEADINGS
 from annotator.formats.xlsx_reading import Altered, Row
 
 # The usual headings of the word, tag, lemma and sentence columns, likeliest first.
@@ -22,10 +22,6 @@ _HEADINGS = (
     ("sentence", "sentenceid", "sentid", "sent", "sentenceno", "sentencenumber"),
 )
 TABLE_FORMATS = ("csv", "tsv", "xlsx")
-# How the extra of a sentence from a table with other columns begins.
-HEADED_EXTRA = f'{{"{extras.HEADINGS}":'
-_OWN_HEADINGS = ("sentence", "word", "tag", "lemma")
-_NOT_IN_A_CELL = re.compile("\n|" + sheets.NOT_IN_XLSX.pattern)
 _TITLE_ROWS = 20
 _SAMPLE_ROWS = 2_000
 
@@ -215,7 +211,7 @@ def _entries(
     source: Source, layout: _Layout, others: dict[int, str], rows: Iterable[Row], broken: bool
 ) -> Iterator[tuple[str, Entry]]:
     """Each word, after a key that changes with the sentence."""
-    own = tuple(map(heading_key, layout.headings[:4])) == _OWN_HEADINGS
+    own = tuple(map(heading_key, layout.headings[:4])) == OWN_HEADINGS
     guarded = own and not source.is_zip
     headings = list(layout.headings)
     key = ""
@@ -228,8 +224,6 @@ def _entries(
         if guarded:
             cells = [sheets.unguard(cell) for cell in cells]
         form, tag = _cell(cells, layout.word), _cell(cells, layout.tag)
-        if "\n" in form or "\n" in tag:
-            raise sheets.stray_quote(source, number)
         _check_row(source, number, form, tag, cells[len(headings) :] if headings else [])
         if source.tagged and layout.tag is not None and not tag.strip():
             raise source.untagged(form, number)
@@ -250,6 +244,12 @@ def _check_row(source: Source, number: int, form: str, tag: str, beyond: list[st
             number,
             text=form if isinstance(form, Altered) else tag,
         )
+    if "\n" in form or "\n" in tag:
+        if not source.is_zip:
+            raise sheets.stray_quote(source, number)
+        raise source.error(
+            gettext_noop("A word or tag has a line break."), gettext_noop("Remove it."), number
+        )
     if not form:
         raise source.error(
             gettext_noop("This row has no word."),
@@ -258,53 +258,3 @@ def _check_row(source: Source, number: int, form: str, tag: str, beyond: list[st
         )
     if any(beyond) and not source.is_zip:
         raise sheets.too_many_cells(source, number)
-
-
-def headings_in(sentence_extras: Iterable[str]) -> list[str]:
-    """Those of the other columns of the tables from which these sentences came."""
-    lists = (extras.unpack(extra).get(extras.HEADINGS, []) for extra in sentence_extras)
-    return list(dict.fromkeys(chain.from_iterable(lists)))
-
-
-def write_csv(sentences: Iterable[Sentence], output: Output) -> Iterator[str]:
-    return sheets.write_text(_rows(sentences, output, re.compile("[\n\r]")), ",")
-
-
-def write_tsv(sentences: Iterable[Sentence], output: Output) -> Iterator[str]:
-    return sheets.write_text(_rows(sentences, output, re.compile("[\t\n\r]")), "\t")
-
-
-def write_xlsx(sentences: Iterable[Sentence], output: Output) -> Iterator[bytes]:
-    def rows() -> Iterator[list[str]]:
-        for number, row in enumerate(_rows(sentences, output, _NOT_IN_A_CELL), 1):
-            if number > sheets.XLSX_ROWS:
-                raise FormatError(
-                    gettext_noop("A sheet holds no more than %(limit)s rows."),
-                    gettext_noop("Choose CSV, or export fewer documents."),
-                    limit=f"{sheets.XLSX_ROWS:,}",
-                )
-            yield row
-
-    return sheets.write_workbook(rows(), "Corpus")
-
-
-def _rows(
-    sentences: Iterable[Sentence], output: Output, unfit: re.Pattern[str]
-) -> Iterator[list[str]]:
-    sentences = iter(sentences)
-    first = list(islice(sentences, 1))
-    others = [*dict.fromkeys([*headings_in(one.extra for one in first), *output.headings])]
-    yield [*_OWN_HEADINGS, *(unfit.sub(" ", heading) for heading in others)]
-    previous = ""
-    for number, sentence in enumerate(chain(first, sentences), 1):
-        label = sentence.label or str(number)
-        # Two sentences with one label would be read as one.
-        label = previous = f"{label}-{number}" if label == previous else label
-        for word in sentence.words:
-            extra = extras.unpack(word.extra)
-            row = [label, word.form, word.tag or "", extras.lemma_in(extra)]
-            if others:
-                row += [extra.get(extras.NAMED, {}).get(heading, "") for heading in others]
-            if unfit.search(" ".join(row)) or word.form != word.form.strip(" \t\n"):
-                raise output.unwritable(sentence, number, word, BAD_FORM)
-            yield row

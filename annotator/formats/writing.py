@@ -3,15 +3,21 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from annotator.formats import conllu_writing, inline, jsonl, tables, text, treetagger, vertical
-from annotator.formats.errors import FormatError, gettext_noop
+from annotator.formats import (
+    conllu_writing,
+    inline,
+    jsonl,
+    table_writing,
+    text,
+    treetagger,
+    vertical,
+)
+from annotator.formats.content import BLOCK_BYTES
+from annotator.formats.errors import gettext_noop, unknown_format
 from annotator.formats.output import Output
 from annotator.formats.records import Sentence, Universal
 from annotator.formats.sheets import XLSX_MEDIA_TYPE
 
-__all__ = ["WRITERS", "Universal", "Writer", "write"]
-
-_CHUNK_BYTES = 1 << 16
 _PLAIN = "text/plain; charset=utf-8"
 
 
@@ -27,14 +33,18 @@ WRITERS: Mapping[str, Writer] = {
     "vertical": Writer(gettext_noop("One word a line"), ".vert", _PLAIN, vertical.write),
     "inline": Writer(gettext_noop("word/TAG lines"), ".txt", _PLAIN, inline.write),
     "conllu": Writer(gettext_noop("CoNLL-U"), ".conllu", _PLAIN, conllu_writing.write),
-    "csv": Writer(gettext_noop("CSV table"), ".csv", "text/csv; charset=utf-8", tables.write_csv),
+    "csv": Writer(
+        gettext_noop("CSV table"), ".csv", "text/csv; charset=utf-8", table_writing.write_csv
+    ),
     "tsv": Writer(
         gettext_noop("TSV table"),
         ".tsv",
         "text/tab-separated-values; charset=utf-8",
-        tables.write_tsv,
+        table_writing.write_tsv,
     ),
-    "xlsx": Writer(gettext_noop("Excel workbook"), ".xlsx", XLSX_MEDIA_TYPE, tables.write_xlsx),
+    "xlsx": Writer(
+        gettext_noop("Excel workbook"), ".xlsx", XLSX_MEDIA_TYPE, table_writing.write_xlsx
+    ),
     "jsonl": Writer(gettext_noop("JSON Lines"), ".jsonl", "application/jsonl", jsonl.write),
     "treetagger": Writer(
         gettext_noop("TreeTagger's training files"),
@@ -69,12 +79,7 @@ def write(
     Notices come after the last sentence. docs/formats.md explains the options.
     """
     if format not in WRITERS:
-        raise FormatError(
-            gettext_noop("There is no format “%(format)s”."),
-            gettext_noop("Choose one of these: %(formats)s."),
-            format=format,
-            formats=tuple(WRITERS),
-        )
+        raise unknown_format(format, WRITERS)
     writer = WRITERS[format]
     output = Output(
         format,
@@ -95,7 +100,7 @@ def _chunks(pieces: Iterable[str | bytes]) -> Iterator[bytes]:
     chunk = bytearray()
     for piece in pieces:
         chunk += piece.encode() if isinstance(piece, str) else piece
-        if len(chunk) >= _CHUNK_BYTES:
+        if len(chunk) >= BLOCK_BYTES:
             yield bytes(chunk)
             chunk.clear()
     if chunk:

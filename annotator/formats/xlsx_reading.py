@@ -16,7 +16,6 @@ from annotator.formats.office_xml import events
 # The number of a row, and its cells.
 Row = tuple[int, list[str]]
 
-_WORKBOOK = "xl/workbook.xml"
 # The number formats that show a number as it was typed, by their built-in ids.
 _PLAIN_FORMATS = {0: "General", 1: "0", 49: "@"}
 # NUL and halves of characters stay escaped, as no database would store them.
@@ -45,12 +44,12 @@ class Workbook:
             styles = self._parts["styles"].values()
             self._formats = [format for part in styles for format in self._number_formats(part)]
             # Workbooks from older Macs count their dates from 1904.
-            settings = next(self._all(_WORKBOOK, "workbookPr"), {})
+            settings = next(self._all(archives.WORKBOOK, "workbookPr"), {})
             self._days_late = 1462 if settings.get("date1904") in ("1", "true") else 0
 
     def sheets(self) -> Iterator[tuple[str, Iterator[Row]]]:
         """The title and rows of each sheet that is not hidden."""
-        for sheet in self._all(_WORKBOOK, "sheet"):
+        for sheet in self._all(archives.WORKBOOK, "sheet"):
             link = next((value for key, value in sheet.items() if key.endswith(":id")), "")
             part = self._parts["worksheet"].get(link)
             if part and sheet.get("state", "visible") == "visible":

@@ -11,16 +11,22 @@ from annotator.corpus.document_filter import DocumentFilter
 from annotator.corpus.visibility import visible_documents
 from annotator.errors import Refusal
 from annotator.formats.inline import SEPARATORS
+from annotator.formats.writing import WRITERS
 from annotator.projects.models import Project
 from annotator.rounds.models import SEED
 from annotator.tagsets.models import TagSet
-from annotator.transfer.forms import ExportForm
 from annotator.transfer.selection import Choices, parse_split
 
 UNIVERSAL = "universal"
 
 
-class _Main(ExportForm):
+class _Main(forms.Form):
+    format = forms.ChoiceField(
+        label=_("Format"),
+        widget=forms.RadioSelect,
+        initial="vertical",
+        choices=[(name, _(writer.label)) for name, writer in WRITERS.items()],
+    )
     level = forms.ChoiceField(label=_("Tags"), required=False)
     sentences = forms.ChoiceField(
         label=_("Sentences"),

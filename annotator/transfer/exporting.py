@@ -18,7 +18,8 @@ from annotator.formats.archives import NamedFile, zipped
 from annotator.formats.errors import FormatError, UnwritableWord
 from annotator.formats.machine_marks import MARKING_FORMATS, marked
 from annotator.formats.records import Sentence, new_word
-from annotator.formats.tables import HEADED_EXTRA, TABLE_FORMATS, headings_in
+from annotator.formats.table_writing import HEADED_EXTRA, headings_in
+from annotator.formats.tables import TABLE_FORMATS
 from annotator.formats.writing import WRITERS, write
 from annotator.jobs.queue import Progress, no_progress
 from annotator.projects.models import Project
@@ -32,12 +33,9 @@ def export_gold(
     project: Project,
     format: str,
     notify: Notify,
-    level: int | None = None,
-    *,
     choices: Choices = Choices(),  # noqa: B008 - a tuple
 ) -> Iterator[bytes]:
     """By default, every sentence whose words are all gold. A split comes as a zip."""
-    choices = choices if level is None else choices._replace(level=level)
     yield from Exporter(project, format, choices, notify).chunks()
 
 

@@ -1,4 +1,4 @@
-"""The first step of an import, and of an export."""
+"""The first step of an import."""
 
 from typing import Any
 
@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from annotator.formats import limits
 from annotator.formats.errors import FormatError
 from annotator.formats.reading import READERS
-from annotator.formats.writing import WRITERS
 from annotator.transfer.survey import KINDS, Options
 
 
@@ -81,12 +80,3 @@ class ImportForm(forms.Form):
     def options(self) -> Options:
         data = self.cleaned_data
         return Options.of_kind(**{name: data[name] for name in data if name != "files"})
-
-
-class ExportForm(forms.Form):
-    format = forms.ChoiceField(
-        label=_("Format"),
-        widget=forms.RadioSelect,
-        initial="vertical",
-        choices=[(name, _(writer.label)) for name, writer in WRITERS.items()],
-    )

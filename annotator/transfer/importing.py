@@ -9,7 +9,7 @@ from typing import IO
 from uuid import UUID, uuid4
 
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.core import files as django_files
+from django.core.files import File as StoredFile
 from django.db import transaction
 from django.db.models import Max, Q
 from django.utils import timezone
@@ -200,7 +200,7 @@ def _add_lists_and_originals(
         if document := documents.get(index):
             if reader.options.font:
                 name = f"projects/{document.project_id}/originals/{uuid4().hex}/"
-                original = django_files.File(as_file(member.data))
+                original = StoredFile(as_file(member.data))
                 document.original.save(name + _plain(member.name), original)
         elif index in files:
             entries = reader.entries(member, files[index].format)

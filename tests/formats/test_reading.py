@@ -177,14 +177,23 @@ def test_webanno_has_escapes_and_counts_in_utf16():
         read(text.replace("VB\\_JJ", "VB[2]|JJ[3]"))
 
 
-def test_a_word_document_gives_its_visible_text():
+@pytest.mark.parametrize("part", ["word/document.xml", "word/document2.xml"])
+def test_a_word_document_gives_its_visible_text(part):
     body = (
         "<p><pPr><tabs><tab/></tabs></pPr><r><t>Kum</t></r><r><t>ain </t></r>"
         "<del><r><delText>siya</delText><br/></r></del><ins><r><t>ako.</t></r></ins></p>"
         "<tbl><tr><tc><p><r><t>Oo, ako.</t></r></p></tc></tr></tbl>"
     )
-    data = zipped({"word/document.xml": f'<document xmlns="urn:w"><body>{body}</body></document>'})
+    data = zipped({part: f'<document xmlns="urn:w"><body>{body}</body></document>'})
     assert [sentence.text for sentence in read(data)] == ["Kumain ako.", "Oo, ako."]
+
+
+@pytest.mark.parametrize(
+    "parts", [["mimetype", "content.xml"], ["[Content_Types].xml", "ppt/a.xml"]]
+)
+def test_the_markup_of_other_office_files_is_not_taken_for_text(parts):
+    with pytest.raises(FormatError, match="cannot read this kind of office file"):
+        read(zipped(dict.fromkeys(parts, "<p>Oo, ako.</p>")))
 
 
 def test_a_zip_is_read_member_by_member():

@@ -75,6 +75,17 @@ def test_a_bare_quotation_mark_between_tabs_is_a_word():
     assert read(text) == [[('"', "PM"), ("Oo", "RB"), ('"', "PM")]]
 
 
+def test_a_tab_in_a_quoted_cell_stays_in_it():
+    text = 'word\ttag\tnote\n"Oo"\tRB\t"see\tabove"\n'
+    assert read(text) == [[("Oo", "RB")]]
+    assert read('word\ttag\tlemma\n"\tPM\t"\n') == [[('"', "PM")]]
+
+
+def test_a_line_break_in_a_workbook_is_named():
+    with pytest.raises(FormatError, match="line 2: A word or tag has a line break"):
+        read(workbook(Data=[["word", "tag"], ["Oo\npo", "RB"]]))
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
