@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from annotator.concordance.expressions import listed
 from annotator.concordance.lines import Line, lines_for
 from annotator.concordance.scanning import Place
 from annotator.concordance.search import Search
 from annotator.corpus.models import Annotation, How, Layer
-from annotator.projects.models import Member
 
-AT_ONCE = 1_000
+AT_ONCE = 500
 _ONE_BY_ONE = (How.TYPED, How.ACCEPTED, How.DEFERRED)
 
 
@@ -28,11 +28,14 @@ class Preview(NamedTuple):
     place: Place | None
 
 
-def preview(member: Member, search: Search, tag: int, after: Place) -> Preview:
+def preview(search: Search, tag: int, after: Place) -> Preview:
+    member = search.member
     tokens, place = search.find(AT_ONCE, after)
     lines = lines_for(member, tokens)
-    decisions = Annotation.objects.filter(token__in=tokens, current=True, how__in=_ONE_BY_ONE)
-    decided = {*decisions.exclude(layer=Layer.PRACTICE).values_list("token", flat=True)}
+    decisions = Annotation.objects.filter(
+        token__in=listed(tokens), current=True, how__in=_ONE_BY_ONE
+    )
+    decided = {*decisions.values_list("token", flat=True)}
     other = [
         line
         for line in lines

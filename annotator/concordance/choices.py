@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 from annotator.tagsets.tree import TagTree
 
 
-def options(choices: Mapping[str, Any], chosen: object) -> SafeString:
+def options(choices: Mapping[str, Any], chosen: object = None) -> SafeString:
+    selected = str(chosen or "")
     return SafeString(
         "".join(
-            f'<option value="{escape(value)}"{" selected" * (value == str(chosen))}>'
+            f'<option value="{escape(value)}"{" selected" * (value == selected)}>'
             f"{escape(str(label))}</option>"
             for value, label in choices.items()
         )

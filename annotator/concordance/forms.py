@@ -8,18 +8,18 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotator.concordance.search import AFTER, BEFORE, Neighbour, Search
+from annotator.concordance.expressions import AFTER, BEFORE
+from annotator.concordance.paging import MORE_LINES, SORTED_AT_ONCE
+from annotator.concordance.search import Neighbour, Search
 from annotator.concordance.tags import covered_by, level_of, same_at_level
 from annotator.corpus.document_filter import DocumentFilter
 from annotator.corpus.models import How, WordType
-from annotator.projects.models import Project
+from annotator.projects.models import Member, Project
 from annotator.rounds.figures import scored_words
 from annotator.rounds.models import Round, RoundWord
 from annotator.tagsets.tree import TagTree
 from taggers.folding import fold
 
-MORE_LINES = 100
-SORTED_AT_ONCE = 500
 MATCHES = {
     "": _("is"),
     "startswith": _("starts with"),
@@ -37,7 +37,7 @@ SORTS = {
     "before": _("words before"),
     "after": _("words after"),
     "word": _("word"),
-    "tag": _("tag"),
+    "tag": _("gold tag"),
 }
 ORDERS = {"": _("by count"), "spelling": _("by spelling")}
 _NO_TAG = _("That tag is not in this project's tag set. Choose one from the list.")
@@ -95,11 +95,12 @@ class SearchForm(WordForm):
     pretag = _id(_("Pre-tag"))
     sort = _choice(_("Sort by"), SORTS)
 
-    def __init__(self, project: Project, data: Mapping[str, Any]) -> None:
-        super().__init__(project, data)
+    def __init__(self, member: Member, data: Mapping[str, Any]) -> None:
+        super().__init__(member.project, data)
+        self.member = member
         # Most searches do without it, and it takes a while to make.
         asked = any(data[name] for name in data if name.startswith(f"{DocumentFilter.prefix}-"))
-        self.documents = DocumentFilter(project, data) if asked else None
+        self.documents = DocumentFilter(self.project, data) if asked else None
 
     def clean_round(self) -> Round | None:
         if not (number := self.cleaned_data["round"]):
@@ -121,16 +122,19 @@ class SearchForm(WordForm):
         if not (self.documents or any(asked)):
             return None
         sides = ((BEFORE, "before"), (AFTER, "after"))
+        tags = None if data["round"] else self.tags()
+        has_gold = {"gold": True, "unchecked": False}.get(data["status"])
         return Search(
-            self.project,
+            self.member,
             types=self.types(),
-            tags=None if data["round"] else self.tags(),
+            tags=None if has_gold is False else tags,
+            shown_tags=tags if has_gold is False else None,
             neighbours=[
                 Neighbour(side, fold(data[name]), self.tags(f"{name}_tag"))
                 for side, name in sides
                 if data[name] or data[f"{name}_tag"]
             ],
-            has_gold={"gold": True, "unchecked": False}.get(data["status"]),
+            has_gold=has_gold,
             how=How.__members__.get(data["status"].upper()),
             user=data["by"],
             documents=self.documents.documents() if self.documents else None,
@@ -162,10 +166,9 @@ class NumbersField(forms.RegexField):
 
 
 class OnwardForm(forms.Form):
-    """How far a page has come. It holds this itself, so edits made meanwhile skip no line."""
+    """The fields of an Onward."""
 
     place = NumbersField(4)
-    # Words that are found and sorted, but not yet shown.
+    gathered = NumbersField(SORTED_AT_ONCE - 1)
     pending = NumbersField(SORTED_AT_ONCE)
-    # The lines that are still lacking, when the page asks for more by itself.
     room = forms.IntegerField(required=False, min_value=1, max_value=MORE_LINES)

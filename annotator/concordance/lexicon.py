@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
+from annotator.concordance.expressions import few
 from annotator.concordance.forms import LexiconForm
 from annotator.corpus.models import Usage, WordType
 from annotator.corpus.visibility import visible_tokens
@@ -70,8 +71,12 @@ def _in_order(asked: LexiconForm, after: int | None) -> list[QuerySet[WordType]]
     types = every if (some := asked.types()) is None else some
     types = types.filter(count__gt=0)
     if tags := asked.tags():
-        usages = Usage.objects.filter(word_type=OuterRef("pk"), tag__in=tags, count__gt=0)
-        types = types.filter(Exists(usages))
+        usages = Usage.objects.filter(tag__in=tags, count__gt=0)
+        # The words of a common tag are soon met in the list. A rare one's would take all of it.
+        if rare := few(usages.values_list("word_type", flat=True)):
+            types = types.filter(pk__in=rare)
+        else:
+            types = types.filter(Exists(usages.filter(word_type=OuterRef("pk"))))
     last = every.filter(pk=after).first() if after else None
     if asked.cleaned_data["order"] == "spelling":
         return [(types.filter(key__gt=last.key) if last else types).order_by("key")]

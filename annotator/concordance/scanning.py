@@ -1,6 +1,6 @@
 """Reading rows in the order of an index, from any place in it, at a cost that has a limit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -33,10 +33,10 @@ def read(stretches: Sequence[Stretch], after: Place, most: int) -> list[tuple[in
     return found
 
 
-def _beyond(rows: QuerySet[Any], columns: Sequence[str], values: list[int]) -> list[QuerySet[Any]]:
+def _beyond(
+    rows: QuerySet[Any], columns: Sequence[str], values: list[int]
+) -> Iterator[QuerySet[Any]]:
     """One range of the index for each column. With OR between them, no database would seek."""
     pairs = list(zip(columns, values, strict=False))
-    return [
-        rows.filter(*pairs[:at], (f"{column}__gt", value))
-        for at, (column, value) in reversed(list(enumerate(pairs)))
-    ]
+    for at, (column, value) in reversed(list(enumerate(pairs))):
+        yield rows.filter(*pairs[:at], (f"{column}__gt", value))

@@ -7,24 +7,23 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from annotator.concordance import bulk, lexicon, lines
+from annotator.concordance import bulk, lexicon, table
 from annotator.concordance.choices import options, tag_choices, tag_options
 from annotator.concordance.forms import (
     MATCHES,
-    MORE_LINES,
     ORDERS,
-    SORTED_AT_ONCE,
     SORTS,
     STATUSES,
     LexiconForm,
     OnwardForm,
     SearchForm,
 )
-from annotator.concordance.search import CANDIDATES, FIRST_CANDIDATES, Search, sort
+from annotator.concordance.paging import SORTED_AT_ONCE, Onward, next_page
+from annotator.concordance.search import Search
 from annotator.corpus.document_filter import DocumentFilter
-from annotator.corpus.visibility import visible_tokens
 from annotator.formats.sheets import write_text
 from annotator.grid.palette import palette
+from annotator.grid.requests import ids_in
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Role
 
@@ -34,21 +33,20 @@ ENTRIES = 50
 
 @for_role(Role.VIEWER)
 def concordance(request: HttpRequest, member: Member) -> HttpResponse:
-    form = SearchForm(member.project, request.GET)
+    form = SearchForm(member, request.GET)
     search, tags = form.search(), palette(member.project)
-    context = {"form": form, "palette": tags, "editable": member.may_tag, "search": search}
-    context |= _lists(form)
+    context = _lists(form)
+    context |= {"form": form, "palette": tags, "editable": member.may_tag, "search": search}
     if search:
-        context |= _next_lines(member, form, search, {"place": (), "pending": (), "room": LINES})
-        context["estimate"] = search.estimate() if context["onward"] else None
+        context |= _next_lines(form, search, Onward(room=LINES))
+        context["estimate"] = search.estimate() if context["page"].onward else None
         context["new_tags"] = options(
             {"": _("Retag all as…")}
             | {
                 tag["key"]: f"{tag['code']} {tag['name']}"
                 for tag in tags["tags"]
                 if tag["offered"] and not tag["group"]
-            },
-            "",
+            }
         )
     return render(request, "concordance/search.html", context)
 
@@ -57,7 +55,7 @@ def concordance(request: HttpRequest, member: Member) -> HttpResponse:
 def more_lines(request: HttpRequest, member: Member) -> HttpResponse:
     """It is sent by POST only because the words still to show are too many for an address."""
     form, search, onward = _going_on(request, member)
-    return render(request, "concordance/lines.html", _next_lines(member, form, search, onward))
+    return render(request, "concordance/lines.html", _next_lines(form, search, onward))
 
 
 @for_role(Role.VIEWER)
@@ -70,12 +68,11 @@ def document_fields(request: HttpRequest, member: Member) -> HttpResponse:
 @for_role(Role.ANNOTATOR)
 def bulk_preview(request: HttpRequest, member: Member) -> HttpResponse:
     form, search, onward = _going_on(request, member)
-    tag = {str(tag): form.tree.resolve(tag) for tag in form.tree.nodes}.get(
-        request.POST.get("to", "")
-    )
-    if not tag:
+    asked = ids_in(request.POST.getlist("to"))
+    if not asked or asked[0] not in form.tree.nodes:
         raise BadRequest
-    preview = bulk.preview(member, search, tag, onward["place"])
+    tag = form.tree.resolve(asked[0])
+    preview = bulk.preview(search, tag, onward.place)
     context = {
         "preview": preview,
         "unticked": sum(not change.ticked for change in preview.changes),
@@ -89,8 +86,8 @@ def bulk_preview(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_role(Role.VIEWER)
 def download_lines(request: HttpRequest, member: Member) -> StreamingHttpResponse:
-    form, search, _onward = _going_on(request, member)
-    return _sheet(f"{member.project.slug}-search", lines.table_of(search, form.tree))
+    _form, search, _onward = _going_on(request, member)
+    return _sheet(f"{member.project.slug}-search", table.table_of(search))
 
 
 @for_role(Role.VIEWER)
@@ -119,36 +116,26 @@ def download_lexicon(request: HttpRequest, member: Member) -> StreamingHttpRespo
     return _sheet(f"{member.project.slug}-lexicon", lexicon.table_of(form))
 
 
-def _going_on(request: HttpRequest, member: Member) -> tuple[SearchForm, Search, dict[str, Any]]:
-    form, onward = SearchForm(member.project, request.GET), OnwardForm(request.POST)
+def _going_on(request: HttpRequest, member: Member) -> tuple[SearchForm, Search, Onward]:
+    form, onward = SearchForm(member, request.GET), OnwardForm(request.POST)
     if not (search := form.search()) or not onward.is_valid():
         raise BadRequest
-    return form, search, onward.cleaned_data
+    return form, search, Onward(**onward.cleaned_data)
 
 
-def _next_lines(
-    member: Member, form: SearchForm, search: Search, onward: dict[str, Any]
-) -> dict[str, Any]:
-    order, place, by = onward["pending"], onward["place"], form.cleaned_data["sort"]
-    room = onward["room"] or MORE_LINES
-    group = None
-    if order:
-        visible = visible_tokens(member.project).filter(pk__in=order[:room])
-        tokens = dict(visible.values_list("pk", "sentence"))
-    elif by:
-        tokens, place = search.find(SORTED_AT_ONCE, place)
-        order = sort(tokens, by, lines.codes_of(form.tree))
-        group = len(order) if place or onward["place"] else None
-    else:
-        tokens, place = search.find(room, place, CANDIDATES if place else FIRST_CANDIDATES)
-        order = list(tokens)
+def _next_lines(form: SearchForm, search: Search, onward: Onward) -> dict[str, Any]:
+    page = next_page(search, form.cleaned_data["sort"], onward)
+    place, gathered, pending, room = page.onward or Onward()
+    fields = {
+        "place": place,
+        "gathered": gathered,
+        "pending": pending,
+        "room": [room] if room else [],
+    }
     return {
-        "lines": lines.lines_for(member, {pk: tokens[pk] for pk in order[:room] if pk in tokens}),
-        "group": group,
-        "onward": bool(place or order[room:]),
-        "place": _spaced(place or ()),
-        "pending": _spaced(order[room:]),
-        "room": str(room - len(order)) if len(order) < room else "",
+        "page": page,
+        "onward_fields": {name: _spaced(numbers) for name, numbers in fields.items()},
+        "sorted_at_once": SORTED_AT_ONCE,
     }
 
 
@@ -169,7 +156,7 @@ def _lists(form: SearchForm) -> dict[str, Any]:
     }
 
 
-def _spaced(numbers: Sequence[int]) -> str:
+def _spaced(numbers: Iterable[int]) -> str:
     return " ".join(map(str, numbers))
 
 

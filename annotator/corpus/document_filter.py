@@ -1,5 +1,6 @@
 """Choosing documents by their fields, in the same way for search, charts, batches and export."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import Any
@@ -24,10 +25,8 @@ Conditions = Mapping[str, str]
 DESCRIPTIONS = {"source": _("Source"), "genre": _("Genre"), "licence": _("Licence")}
 RESERVED_NAMES = ("title", "date", "from", "to", *DESCRIPTIONS)
 # Such dates sort as text, and may be as rough as a year.
-valid_date = RegexValidator(
-    r"\A[0-9]{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12][0-9]|3[01]))?)?\Z",
-    _("Write a date as 2019, 2019-05 or 2019-05-31."),
-)
+_DATE = r"\A[0-9]{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12][0-9]|3[01]))?)?\Z"
+valid_date = RegexValidator(_DATE, _("Write a date as 2019, 2019-05 or 2019-05-31."))
 _DOCUMENTS_SUGGESTED_FROM = 300
 
 
@@ -35,19 +34,18 @@ def matching_documents(project: Project, conditions: Conditions) -> QuerySet[Doc
     """A title need only contain its text. Other fields must equal theirs: CC BY is not CC BY-NC."""
     documents = visible_documents(project)
     for number, (name, value) in enumerate(conditions.items()):
+        # With `iexact` and `icontains`, SQLite would ignore the case of ASCII letters only.
+        part = re.escape(value)
+        whole = rf"\A{part}\Z"
         if name == "title":
-            documents = documents.filter(title__icontains=value)
-        elif name == "from":
-            documents = documents.filter(date__gte=value)
-        elif name == "to":
-            documents = documents.exclude(date="").filter(
-                Q(date__lte=value) | Q(date__startswith=value)
-            )
+            documents = documents.filter(title__iregex=part)
+        elif name in ("from", "to"):
+            documents = documents.filter(_dated(name, value))
         elif name in DESCRIPTIONS:
-            documents = documents.filter(**{f"{name}__iexact": value})
+            documents = documents.filter(**{f"{name}__iregex": whole})
         elif name in project.document_fields:
             documents = documents.alias(**{f"own{number}": KeyTextTransform(name, "fields")})
-            documents = documents.filter(**{f"own{number}__iexact": value})
+            documents = documents.filter(**{f"own{number}__iregex": whole})
         else:
             names = ["title", *DESCRIPTIONS, "from", "to", *project.document_fields]
             raise Refusal(
@@ -55,6 +53,15 @@ def matching_documents(project: Project, conditions: Conditions) -> QuerySet[Doc
                 % {"name": name, "names": ", ".join(names)}
             )
     return documents
+
+
+def _dated(side: str, date: str) -> Q:
+    """A rough date matches if any day of it does: 2019 is from 2019-05, and to 2019-05."""
+    if not re.match(_DATE, date):
+        raise Refusal(str(valid_date.message))
+    if side == "from":
+        return Q(date__gte=date) | Q(date__in=[date[:4], date[:7]])
+    return ~Q(date="") & (Q(date__lte=date) | Q(date__startswith=date))
 
 
 class _SuggestingInput(forms.TextInput):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from annotator.corpus.contexts import Context, contexts_of
 from annotator.corpus.models import Action, Annotation, Token, Usage
-from annotator.corpus.reading import tokens_of
 from annotator.corpus.visibility import visible_tokens
 from annotator.projects.models import Member
 from annotator.rounds.layers import working_layers
@@ -16,12 +16,6 @@ TAGS_WITH_CONTEXTS = 5
 CONTEXTS = 2
 CONTEXT_WORDS = 4
 HISTORY = 20
-
-
-class Context(NamedTuple):
-    before: str
-    form: str
-    after: str
 
 
 class Use(NamedTuple):
@@ -72,12 +66,5 @@ def replaced_words(token: Token) -> QuerySet[Token]:
 
 
 def contexts(tokens: QuerySet[Token]) -> list[Context]:
-    found = list(tokens.order_by("-pk").values_list("pk", "sentence")[:CONTEXTS])
-    sentences = tokens_of({sentence for _pk, sentence in found}, "id", "form")
-    lines = []
-    for pk, sentence in found:
-        ids, forms = zip(*sentences[sentence], strict=True)
-        at = ids.index(pk)
-        before, after = forms[max(0, at - CONTEXT_WORDS) : at], forms[at + 1 :][:CONTEXT_WORDS]
-        lines.append(Context(" ".join(before), forms[at], " ".join(after)))
-    return lines
+    found = dict(tokens.order_by("-pk").values_list("pk", "sentence")[:CONTEXTS])
+    return list(contexts_of(found, CONTEXT_WORDS).values())

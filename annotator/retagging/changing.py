@@ -1,4 +1,4 @@
-"""A change to the tag set, as one action. It takes no longer for a tag with many words."""
+"""A change to the tag set, as one action. It moves pointers, and no annotations."""
 
 from collections.abc import Callable
 
@@ -54,13 +54,15 @@ def carry_out(draft: Draft, action: Action, summary: str) -> None:
     difference = draft.store()
     action.details = {"summary": summary, **difference._asdict()}
     project = draft.project
-    if any({"parent_id", "merged_into_id"} & changed.keys() for _tag, changed in difference.tags):
-        after_tagging(project, _agreement_changed(project, draft.tree_before, draft.tree()))
+    after_tagging(project, _agreement_changed(project, draft.tree_before, draft.tree()))
     after_other_change(project)
 
 
 def _agreement_changed(project: Project, before: TagTree, after: TagTree) -> set[int]:
     """The doubly tagged sentences where two tags have come to agree, or ceased to."""
+    moved = [tag for tag in before.nodes if [*before.lineage(tag)] != [*after.lineage(tag)]]
+    if not moved:
+        return set()
     doubles = visible_sentences(project, sealed_too=True).filter(double=True)
     current = Annotation.objects.filter(current=True)
     main = current.filter(token=OuterRef("token"), layer=Layer.MAIN).values("tag")

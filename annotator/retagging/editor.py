@@ -17,7 +17,7 @@ from annotator.projects.models import Member, Role
 from annotator.retagging import set_forms, tag_forms
 from annotator.retagging.changing import KIND, change_tagset, preview_change
 from annotator.retagging.forms import ChangeForm
-from annotator.retagging.refining import waiting
+from annotator.retagging.inflect_form import InflectForm
 from annotator.tagsets.draft import Draft
 from annotator.tagsets.models import Tag
 from annotator.workflow.undo import undo
@@ -32,7 +32,7 @@ FORMS: dict[str, type[ChangeForm]] = {
     "merge": tag_forms.MergeForm,
     "delete": tag_forms.DeleteForm,
     "split": tag_forms.SplitForm,
-    "inflect": tag_forms.InflectForm,
+    "inflect": InflectForm,
     "collapse-level": set_forms.CollapseLevelForm,
     "collapse-rare": set_forms.CollapseRareForm,
     "levels": set_forms.LevelsForm,
@@ -54,6 +54,7 @@ def tags(request: HttpRequest, member: Member) -> HttpResponse:
     draft = Draft(member.project)
     tree, uses = draft.tree_before, draft.uses_before
     tag = _asked_for(request, draft)
+    tag = tag and draft.tags[tree.resolve(tag.pk)]
     tag = tag if tag and tag.is_present else None
     context: dict[str, Any] = {"tag": tag, "tagset": draft.tagset}
     if tag:
@@ -65,7 +66,7 @@ def tags(request: HttpRequest, member: Member) -> HttpResponse:
     context |= {
         "rows": _rows(draft, tag),
         "level": draft.tagset.levels[tree.working_level - 1],
-        "waiting": [(draft.tags[pk], words) for pk, words in waiting(tree, uses).items()],
+        "waiting": [(draft.tags[pk], words) for pk, words in uses.waiting().items()],
         "strays": [(draft.tags[pk], n) for pk, n in uses.own.items() if draft.tags[pk].removed],
         "changes": changes.select_related("user")[:CHANGES_SHOWN],
     }
@@ -78,9 +79,9 @@ def change(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
     tag = _asked_for(request, draft)
     if kind not in FORMS or (FORMS[kind].needs_tag and not tag):
         raise Http404
-    # Late edits may have brought words to a tag that was removed, and merging gives them a place.
-    if tag and tag.removed and kind != "merge":
-        raise Refusal(_("%s is no longer in the tag set.") % tag.code)
+    if tag and (gone := _why_gone(draft, tag, kind)):
+        messages.error(request, gone)
+        return _back(member, tag)
     data = (request.POST, request.FILES) if request.method == "POST" else ()
     form = FORMS[kind](member, draft, tag or Tag(), *data)
     preview = None
@@ -118,14 +119,17 @@ def newer_palette(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _asked_for(request: HttpRequest, draft: Draft) -> Tag | None:
-    """Showing follows a merge. Changing must not, or it would change a tag that nobody chose."""
-    pk = next(iter(ids_in(request.GET.getlist("tag"))), None)
-    if pk is None or pk not in draft.tags:
+    return draft.tags.get(next(iter(ids_in(request.GET.getlist("tag"))), 0))
+
+
+def _why_gone(draft: Draft, tag: Tag, kind: str) -> str | None:
+    """A change does not follow a merge, or it would go to a tag that nobody chose."""
+    # Late edits may have brought words to a tag that was removed, and merging gives them a place.
+    if tag.is_present or (kind == "merge" and not tag.merged_into_id):
         return None
-    tag = draft.tags[draft.tree_before.resolve(pk)]
-    if request.method == "POST" and tag.pk != pk:
-        raise Refusal(_("That tag has been merged into %s meanwhile.") % tag.code)
-    return tag
+    if tag.removed:
+        return _("%s is no longer in the tag set.") % tag.code
+    return _("That tag has been merged into %s meanwhile.") % draft.tree_before.code(tag.pk)
 
 
 def _back(member: Member, tag: Tag | None) -> HttpResponse:

@@ -92,9 +92,7 @@ def _follows(tree: TagTree, tag: int) -> int | None:
 
 
 def _reviews(draft: Draft, tree: TagTree) -> Iterator[Effect]:
-    before = draft.tree_before
-    for tag, words in Uses(tree, draft.tags.values()).own.items():
-        if tag in before.nodes and before.is_underspecified(tag, before.working_level):
-            words -= draft.uses_before.own[tag]
-        if words > 0 and tree.is_underspecified(tag, tree.working_level):
-            yield Effect(tree.code(tag), _("stays valid, and its words queue for review"), words)
+    before = draft.uses_before.waiting()
+    for tag, words in Uses(tree, draft.tags.values()).waiting().items():
+        if (more := words - before.get(tag, 0)) > 0:
+            yield Effect(tree.code(tag), _("stays valid, and its words queue for review"), more)

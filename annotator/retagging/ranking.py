@@ -5,22 +5,25 @@ suffix rules. Tags that share a factor's value share weights, so that a few dati
 of every gender.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from taggers.folding import fold
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
     from scipy.sparse import csr_array
 
-# What a tag gains for each feature on which it agrees with the rule, and loses for each other.
-RULE_WEIGHT = 1.0
 PENALTY = 0.3
-ITERATIONS = 30
+STEPS = 20
+STEP_SIZE = 0.5
 LONGEST_SUFFIX = 5
 LONGEST_PREFIX = 3
+
+Floats = NDArray[np.float32]
 
 
 class Choice(NamedTuple):
@@ -54,35 +57,35 @@ def rank(
     choices: Sequence[Choice], lessons: Sequence[Lesson], uses: Sequence[Use]
 ) -> list[list[float]]:
     """For each use, the probability of each choice."""
-    # SciPy takes a while to load, and most runs of the site never come here.
-    import numpy as np
-    from scipy.optimize import minimize
-    from scipy.special import log_softmax, softmax
-
     if not uses:
         return []
     everything = [*(lesson.use for lesson in lessons), *uses]
-    rules = _rule_scores(choices, [use.key for use in everything])
-    taught = len(lessons)
-    if not taught:
-        return list(softmax(rules, axis=1).tolist())
-    clues = _indicators(map(_clues, everything), taught)
-    traits = _indicators((choice.traits for choice in choices), len(choices)).toarray()
-    seen, shape = clues[:taught], (clues.shape[1], traits.shape[1])
-    weights = np.array([[lesson.weight] for lesson in lessons])
-    truth = np.eye(len(choices))[[lesson.choice for lesson in lessons]] * weights
+    scores = _rule_scores(choices, [use.key for use in everything])
+    if taught := len(lessons):
+        clues = _indicators(map(_clues, everything), taught)
+        traits = _indicators((choice.traits for choice in choices), len(choices)).toarray()
+        scores += clues @ _fit(lessons, clues[:taught], traits, scores[:taught]) @ traits.T
+    return list(_softmax(scores[taught:]).tolist())
 
-    def loss(flat: "NDArray[np.float64]") -> "tuple[float, NDArray[np.float64]]":
-        logs = log_softmax(rules[:taught] + seen @ flat.reshape(shape) @ traits.T, axis=1)
-        slope = seen.T @ ((np.exp(logs) * weights - truth) @ traits)
-        return PENALTY * flat @ flat / 2 - (logs * truth).sum(), PENALTY * flat + slope.ravel()
 
-    start = np.zeros(shape).ravel()
-    best = minimize(
-        loss, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS, "maxcor": 4}
-    ).x
-    scores = rules[taught:] + clues[taught:] @ best.reshape(shape) @ traits.T
-    return list(softmax(scores, axis=1).tolist())
+def _fit(lessons: Sequence[Lesson], clues: "csr_array", traits: Floats, rules: Floats) -> Floats:
+    """A weight for each clue and trait, by AdaGrad. SciPy's optimisers take five times as long."""
+    importance = np.array([[lesson.weight] for lesson in lessons], np.float32)
+    truth = np.eye(len(traits), dtype=np.float32)[[lesson.choice for lesson in lessons]]
+    weights = np.zeros((clues.shape[1], traits.shape[1]), np.float32)
+    squares, by_clue = np.ones_like(weights), clues.T.tocsr()
+    for _step in range(STEPS):
+        errors = (_softmax(rules + clues @ weights @ traits.T) - truth) * importance
+        slope = by_clue @ (errors @ traits) + PENALTY * weights
+        squares += slope * slope
+        weights -= STEP_SIZE * slope / np.sqrt(squares)
+    return weights
+
+
+def _softmax(scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def _clues(use: Use) -> list[str]:
@@ -98,6 +101,7 @@ def _clues(use: Use) -> list[str]:
 
 def _indicators(rows: Iterable[Sequence[str]], taught: int) -> "csr_array":
     """A column for each name in the first `taught` rows."""
+    # SciPy takes a while to load, and most runs of the site never come here.
     from scipy.sparse import csr_array
 
     columns: dict[str, int] = {}
@@ -107,37 +111,30 @@ def _indicators(rows: Iterable[Sequence[str]], taught: int) -> "csr_array":
         known = row if number < taught else filter(columns.__contains__, row)
         indices += [columns.setdefault(name, len(columns)) for name in known]
         starts.append(len(indices))
-    return csr_array(([1.0] * len(indices), indices, starts), shape=(len(starts) - 1, len(columns)))
+    ones = np.ones(len(indices), np.float32)
+    return csr_array((ones, indices, starts), shape=(len(starts) - 1, len(columns)))
 
 
-def _rule_scores(choices: Sequence[Choice], keys: Sequence[str]) -> "NDArray[np.float64]":
-    import numpy as np
-
-    scores = np.zeros((len(keys), len(choices)))
-    kinds: dict[tuple[tuple[str, str], ...], list[int]] = {}
-    for number, choice in enumerate(choices):
-        kinds.setdefault(tuple(choice.endings.items()), []).append(number)
-    for endings, columns in kinds.items():
-        rules = {"": "", **{fold(ending): features for ending, features in endings}}
-        rows = {
-            ending: [_agreement(features, choices[column].features) for column in columns]
-            for ending, features in rules.items()
-        }
-        longest = max(map(len, rules))
-        scores[:, columns] = [
-            next(
-                rows[key[n:]]
-                for n in range(max(0, len(key) - longest), len(key) + 1)
-                if key[n:] in rows
-            )
-            for key in keys
+def _rule_scores(choices: Sequence[Choice], keys: Sequence[str]) -> Floats:
+    """A point for each feature on which a choice agrees with the ending, and one off for others."""
+    scores = np.zeros((len(keys), len(choices)), np.float32)
+    by_endings = defaultdict(list)
+    for column, choice in enumerate(choices):
+        by_endings[tuple(choice.endings.items())].append(column)
+    for endings, columns in by_endings.items():
+        features = [feature_values(choices[column].features) for column in columns]
+        rules = {fold(ending): feature_values(signal) for ending, signal in [("", ""), *endings]}
+        points = np.array([[_agreement(rule, had) for had in features] for rule in rules.values()])
+        places = {ending: place for place, ending in enumerate(rules)}
+        longest = [
+            next(places[key[n:]] for n in range(len(key) + 1) if key[n:] in places) for key in keys
         ]
-    return scores * RULE_WEIGHT
+        scores[:, columns] = points[longest]
+    return scores
 
 
-def _agreement(signalled: str, features: str) -> int:
-    wanted, had = feature_values(signalled), feature_values(features)
-    return sum(1 if wanted[name] & had[name] else -1 for name in wanted.keys() & had.keys())
+def _agreement(wanted: Mapping[str, set[str]], had: Mapping[str, set[str]]) -> int:
+    return sum(1 if wanted[name] & had[name] else -1 for name in wanted if name in had)
 
 
 def feature_values(features: str) -> dict[str, set[str]]:

@@ -1,24 +1,29 @@
 """The review queue's pages: by word, and in context in the grid."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import takewhile
 from typing import Any, NamedTuple
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django import forms
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
+from annotator.concordance.choices import options
+from annotator.corpus.contexts import Context
+from annotator.corpus.models import Annotation
 from annotator.errors import Refusal
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
 from annotator.grid.rows import DOUBT_BELOW, Row, Word, rows_for
-from annotator.grid.word_details import Context, contexts
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Role
-from annotator.retagging.refining import Queue, Ranking, WaitingType, refine_word_type
+from annotator.retagging.examples import examples
+from annotator.retagging.refining import Queue, WaitingType, refine_word_type
+from annotator.retagging.suggesting import Ranking, rank_tokens, rank_types
 from annotator.workflow.saving import save_write
 from annotator.workflow.writes import Write
 
@@ -30,16 +35,18 @@ RANKS_SHOWN = 5
 class TypeRow(NamedTuple):
     waiting: WaitingType
     contexts: list[Context]
-    # Each finer tag's key and label, likeliest first.
-    options: list[tuple[str, str]]
+    # The finer tags, likeliest first.
+    options: SafeString
     percent: float | None
     write: str
 
 
 class Decision(forms.Form):
     word_type = forms.IntegerField(min_value=1, max_value=10**18)
-    finer = forms.IntegerField()
+    finer = forms.CharField(strip=False)
     write = forms.UUIDField()
+    # The id of another write, for the uses that the first one had no room for.
+    more = forms.UUIDField(required=False)
 
 
 @for_role(Role.ANNOTATOR)
@@ -53,7 +60,7 @@ def in_context(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         tokens = [*takewhile(lambda token: token[1] != tokens[-1][1], tokens)] or tokens
     sentences = dict.fromkeys(sentence for _token, sentence in tokens)
     context = {
-        **_heading(queue),
+        "queue": queue,
         "rows": _asking(queue, sentences),
         "after": tokens[-1][0] if more else None,
         "editable": True,
@@ -64,10 +71,10 @@ def in_context(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @for_role(Role.ANNOTATOR)
 def suggestions(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    """As the grid's own. The model is fitted here, so it is never still learning."""
+    """As the grid's own. The model is fitted here, so there is never more to wait for."""
     rows = _asking(Queue(member, pk), set(ids_in(request.GET.getlist("sentence"))))
     words = [word._asdict() for row in rows for word in row.words]
-    return JsonResponse({"learning": False, "words": words})
+    return JsonResponse({"words": words})
 
 
 @for_role(Role.ANNOTATOR)
@@ -80,11 +87,10 @@ def by_word(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     for row in found[:TYPES_A_PAGE]:
         words = types[row.word_type].words if row.word_type in types else 0
         types[row.word_type] = row._replace(words=row.words + words)
-    rankings = queue.rank_types({row.word_type: row.key for row in types.values()})
     last = found[TYPES_A_PAGE - 1] if found[TYPES_A_PAGE:] else None
     context = {
-        **_heading(queue),
-        "rows": [_type_row(queue, row, rankings[row.word_type]) for row in types.values()],
+        "queue": queue,
+        "rows": _type_rows(queue, types),
         "after": last and f"{last.words}-{last.word_type}",
     }
     return render(request, "retagging/by_word.html", context)
@@ -97,44 +103,51 @@ def decide(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     form = Decision(request.POST)
     if not form.is_valid():
         raise BadRequest
-    word_type, finer, write = form.cleaned_data.values()
+    word_type, finer, write, more = form.cleaned_data.values()
     context: dict[str, Any] = {"write": uuid4().hex}
     try:
         if "undo" in request.POST:
             context["kept"] = len(save_write(member, Write(id=uuid4(), undoes=write)).conflicts)
         else:
-            applied = refine_word_type(member, pk, word_type, finer, write)
-            queue = Queue(member, pk)
-            more = bool(queue.next_tokens(0, 1, word_type))
-            context |= {"applied": applied, "code": queue.tree.code(finer), "more": more}
-            context |= {"write": write.hex} if applied else {"none": True}
+            refine_word_type(member, pk, word_type, finer, more or write)
+            context |= _outcome(Queue(member, pk), word_type, more or write)
     except Refusal as refusal:
         context["error"] = str(refusal)
     return render(request, "retagging/by_word.html#buttons", context)
 
 
-def _heading(queue: Queue) -> dict[str, Any]:
-    return {"tag": queue.tags[queue.tag], "words": queue.words}
+def _outcome(queue: Queue, word_type: int, write: UUID) -> dict[str, Any]:
+    """As it was saved, which for a decision that is sent again is as it was first sent."""
+    saved = Annotation.objects.filter(action__project=queue.member.project, action__key=write)
+    tags = list(saved.exclude(tag=None).values_list("tag", flat=True))
+    if not tags:
+        return {"none": True}
+    more = queue.next_tokens(0, 1, word_type) and uuid4().hex
+    code = queue.tree.code(tags[0])
+    return {"applied": len(tags), "code": code, "more": more, "write": write.hex}
 
 
-def _type_row(queue: Queue, waiting: WaitingType, ranking: Ranking) -> TypeRow:
-    tags = [queue.tags[pk] for pk in [tag for tag, _share in ranking] or queue.choices]
-    uses = queue.tokens().filter(word_type=waiting.word_type)
-    return TypeRow(
-        waiting,
-        next(filter(None, (contexts(uses.filter(gold=tag)) for tag in queue.ids)), []),
-        [(str(tag.pk), f"{tag.code} · {tag.name}") for tag in tags],
-        100 * ranking[0][1] if ranking else None,
-        uuid4().hex,
-    )
+def _type_rows(queue: Queue, types: Mapping[int, WaitingType]) -> list[TypeRow]:
+    rankings = rank_types(queue, {pk: waiting.key for pk, waiting in types.items()})
+    contexts: dict[int, list[Context]] = {pk: [] for pk in types}
+    for tag in queue.ids:
+        lacking = [pk for pk in types if not contexts[pk]]
+        contexts |= examples(queue.tokens().filter(gold=tag), "word_type", lacking)
+    rows = []
+    for pk, ranking in rankings.items():
+        choices = [finer for finer, _share in ranking] or queue.choices
+        labels = options({finer.code: f"{finer.code} · {finer.name}" for finer in choices})
+        percent = 100 * ranking[0][1] if ranking else None
+        rows.append(TypeRow(types[pk], contexts[pk], labels, percent, uuid4().hex))
+    return rows
 
 
 def _asking(queue: Queue, sentences: Collection[int]) -> list[Row]:
-    rankings = queue.rank_tokens(sentences)
+    rankings = rank_tokens(queue, sentences)
     return [
         row._replace(
             words=[
-                _question(queue, word, rankings[word.token]) if word.token in rankings else word
+                _question(word, rankings[word.token]) if word.token in rankings else word
                 for word in row.words
             ]
         )
@@ -142,15 +155,15 @@ def _asking(queue: Queue, sentences: Collection[int]) -> list[Row]:
     ]
 
 
-def _question(queue: Queue, word: Word, ranking: Ranking) -> Word:
+def _question(word: Word, ranking: Ranking) -> Word:
     """With nothing to go on it is blank, so that Enter cannot confirm a mere guess."""
     if not ranking:
         return word._replace(state="blank", tag="", code="", ranked="", marks="coarse")
     best, share = ranking[0]
     return word._replace(
         state="suggested",
-        tag=str(best),
-        code=queue.tree.code(best),
-        ranked=" ".join(f"{tag}:{share * 100:.0f}" for tag, share in ranking[:RANKS_SHOWN]),
+        tag=best.key,
+        code=best.code,
+        ranked=" ".join(f"{tag.key}:{share * 100:.0f}" for tag, share in ranking[:RANKS_SHOWN]),
         marks="coarse doubtful" if share < DOUBT_BELOW else "coarse",
     )

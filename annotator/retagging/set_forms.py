@@ -8,6 +8,7 @@ from annotator.formats import limits
 from annotator.formats.errors import FormatError
 from annotator.formats.tagset_files import read_tagset, write_tagset
 from annotator.formats.tagsets import TagSetRecord, builtin_tagsets
+from annotator.projects.access import memberships
 from annotator.retagging.forms import ChangeForm, Lines, level_choices, text_area
 from annotator.tagsets import editing
 from annotator.tagsets.copying import Taking, tagset_record, take
@@ -104,8 +105,7 @@ class ImportForm(ChangeForm):
     carried = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def prepare(self) -> None:
-        memberships = self.member.user.memberships.filter(project__deleted_at=None)
-        others = memberships.exclude(pk=self.member.pk).select_related("project")
+        others = memberships(self.member.user).exclude(pk=self.member.pk)
         self.projects = {f"project {other.project.slug}": other.project for other in others}
         builtin = [(name, record.title) for name, record in builtin_tagsets().items()]
         projects = [(key, project.name) for key, project in self.projects.items()]

@@ -1,17 +1,14 @@
 """A form for each change to one tag."""
 
 import re
-from hashlib import sha256
 
 from django import forms
-from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from annotator.errors import Refusal
 from annotator.formats.records import UNIVERSAL_TAGS
 from annotator.formats.tagset_files import FEATURES
 from annotator.retagging.forms import ChangeForm, Lines, level_choices, text_area
-from annotator.tagsets import editing, inflecting
+from annotator.tagsets import editing
 from annotator.tagsets.draft import Draft
 from annotator.tagsets.models import MAX_CODE_LENGTH
 
@@ -170,71 +167,15 @@ class SplitForm(ChangeForm):
     )
 
     def clean_tags(self) -> list[tuple[str, str]]:
+        # The code itself may be a comma or a colon.
         lines = [
-            (*re.split(r"[:,]?\s+", line, maxsplit=1), "") for line in self.cleaned_data["tags"]
+            re.split(r"(?<=\S)[:,]?\s+", line, maxsplit=1) for line in self.cleaned_data["tags"]
         ]
         if len(lines) < 2:
             raise forms.ValidationError(_("Give at least two tags, each on a line of its own."))
-        return [(line[0], line[1]) for line in lines]
+        return [(code, "".join(name)) for code, *name in lines]
 
     def apply(self, draft: Draft) -> str:
         editing.split(draft, draft.tags[self.tag.pk], self.cleaned_data["tags"])
         codes = ", ".join(code for code, _name in self.cleaned_data["tags"])
         return f"Split {self.tag.code} into {codes}."
-
-
-class InflectForm(ChangeForm):
-    heading = _("Inflect")
-    about = _("Makes a child for each combination of the factors’ values that you keep.")
-
-    factors = forms.CharField(
-        label=_("Factors"),
-        widget=text_area(6),
-        help_text=_(
-            "One to a line, like “Number: Sg, Pl”. Each makes a level, in this order, unless its"
-            " line starts with +. The value - means that the factor does not apply."
-        ),
-    )
-    deepen = forms.BooleanField(label=_("Work at the deepest level"), required=False, initial=True)
-    cells = forms.MultipleChoiceField(
-        label=_("Cells to keep"), required=False, widget=forms.CheckboxSelectMultiple
-    )
-    # The factors that the cells on the page were listed for.
-    listed = forms.CharField(required=False, widget=forms.HiddenInput)
-
-    def prepare(self) -> None:
-        self.initial["factors"] = inflecting.write_factors(self.draft, self.tag)
-        try:
-            self.read = inflecting.read_factors(self["factors"].value() or "")
-        except Refusal:
-            # Reported by `clean_factors`.
-            self.read = []
-        self.listing = {_label(cell): cell for cell in inflecting.all_cells(self.read)}
-        self.offer("cells", [(key, ".".join(v for _f, v in c)) for key, c in self.listing.items()])
-        if not self.listing:
-            del self.fields["cells"]
-        # The order of the factors makes no difference to which cells there are.
-        listed = sha256(repr(sorted(self.listing)).encode()).hexdigest()
-        likely = [*map(_label, inflecting.likely_cells(self.draft, self.tag, self.read))]
-        self.initial.update(cells=likely, listed=listed)
-        if isinstance(self.data, QueryDict) and self.data.get("listed") != listed:
-            self.data["listed"] = listed
-            self.data.setlist("cells", likely)
-
-    def clean_factors(self) -> list[inflecting.Factor]:
-        try:
-            return inflecting.read_factors(self.cleaned_data["factors"])
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
-
-    def apply(self, draft: Draft) -> str:
-        kept = set(self.cleaned_data["cells"])
-        cells = [cell for key, cell in self.listing.items() if key in kept]
-        deepest = inflecting.inflect(draft, draft.tags[self.tag.pk], self.read, cells)
-        if self.cleaned_data["deepen"]:
-            draft.tagset.working_level = max(draft.tagset.working_level, deepest)
-        return f"Inflected {self.tag.code} for {', '.join(factor.name for factor in self.read)}."
-
-
-def _label(cell: inflecting.Cell) -> str:
-    return ";".join(map("=".join, sorted(cell)))

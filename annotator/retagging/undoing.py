@@ -9,7 +9,6 @@ from annotator.corpus.models import Action
 from annotator.errors import Refusal
 from annotator.retagging.changing import KIND, carry_out
 from annotator.tagsets.draft import Changed, Draft
-from annotator.tagsets.editing import words_with
 from annotator.tagsets.models import Tag, TagSet
 
 CHANGES_NAMED = 5
@@ -66,7 +65,7 @@ def _dependants(draft: Draft, gone: Tag) -> list[int]:
 def _words_below(draft: Draft, tag: Tag) -> int:
     tree = draft.tree_before
     below = [draft.tags[node.id] for node, _depth in tree.walk(tag.pk)]
-    return sum(words_with(draft, each) for each in (tag, *below) if each.removed)
+    return sum(draft.uses_before.with_compounds[each.pk] for each in (tag, *below) if each.removed)
 
 
 def _refuse(

@@ -7,32 +7,41 @@ from django.utils.translation import gettext as _
 from annotator.errors import Refusal
 from annotator.formats.tagsets import TagSetRecord
 from annotator.projects.models import Project
-from annotator.tagsets.models import MAX_CODE_LENGTH, MAX_TAGS, Tag, TagSet
+from annotator.tagsets.compounds import basic_parts
+from annotator.tagsets.copying import Taking, take
+from annotator.tagsets.draft import Draft
+from annotator.tagsets.models import MAX_CODE_LENGTH, MAX_TAGS, TagSet
 from annotator.tagsets.tree import TagTree
 
 
 def install_tagset(project: Project, record: TagSetRecord | None) -> None:
     """With no record the set is empty, and takes the tags of the first gold imported."""
-    if record is None:
-        TagSet.objects.create(project=project, levels=[_("Tag")])
-        return
-    TagSet.objects.create(
-        project=project,
-        title=record.title,
-        credit=record.credit,
-        separator=record.separator,
-        levels=record.levels,
-        working_level=record.working_level,
-    )
-    made: dict[str | None, Tag] = {}
-    for position, tag in enumerate(record.tags):
-        made[tag.code] = project.tags.create(
-            **{**vars(tag), "parent": made.get(tag.parent)}, position=position
-        )
+    TagSet.objects.create(project=project, levels=[_("Tag")])
+    if record:
+        draft = Draft(project)
+        take(draft, record, Taking.ADD)
+        draft.store()
 
 
 def add_tag(project: Project, tree: TagTree, code: str, *, staged: bool = False) -> int:
     """Add a tag at the end of the top level: a compound, if the code spells one."""
+    return _add(project, code, tree.parts_of(code), staged=staged)
+
+
+def compound_tag(project: Project, tree: TagTree, parts: Sequence[int]) -> int:
+    """The tag with these parts, made on first use. An exact code wins."""
+    code = tree.separator.join(map(tree.code, parts))
+    existing = project.tags.filter(code=code, merged_into=None, removed=False).first()
+    if not existing:
+        basic = [each for part in parts for each in basic_parts(tree, part)]
+        return _add(project, code, basic, staged=False)
+    if existing.staged:
+        # An import is bringing it too, and could not be published beside a twin.
+        project.tags.filter(pk=existing.pk).update(staged=False)
+    return existing.pk
+
+
+def _add(project: Project, code: str, parts: Sequence[int], *, staged: bool) -> int:
     position = project.tags.count()
     present = project.tags.filter(merged_into=None, removed=False).count()
     if len(code) > MAX_CODE_LENGTH or present >= MAX_TAGS:
@@ -43,12 +52,4 @@ def add_tag(project: Project, tree: TagTree, code: str, *, staged: bool = False)
             )
             % {"code": code[:40], "tags": MAX_TAGS, "length": MAX_CODE_LENGTH}
         )
-    parts = tree.parts_of(code)
     return project.tags.create(code=code, parts=parts, position=position, staged=staged).pk
-
-
-def compound_tag(project: Project, tree: TagTree, parts: Sequence[int]) -> int:
-    """The tag with these parts, made on first use. An exact code wins."""
-    code = tree.separator.join(map(tree.code, parts))
-    existing = project.tags.filter(code=code, merged_into=None, staged=False, removed=False).first()
-    return existing.pk if existing else add_tag(project, tree, code)

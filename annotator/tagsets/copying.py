@@ -1,14 +1,13 @@
 """Between a project's tag set and a plain record: a file's, a built-in one, another project's."""
 
-import json
-from dataclasses import asdict, fields
+from dataclasses import fields
 from enum import StrEnum
 from typing import Any
 
 from annotator.formats.tagsets import TagRecord, TagSetRecord
 from annotator.projects.models import Project
 from annotator.tagsets.draft import Draft
-from annotator.tagsets.editing import delete, words_with
+from annotator.tagsets.editing import delete
 from annotator.tagsets.models import Tag
 
 
@@ -22,13 +21,13 @@ class Taking(StrEnum):
 
 
 def tagset_record(project: Project) -> TagSetRecord:
-    """Without compounds, which any project makes from their parts on first use."""
+    """A compound is left out unless it has a description: projects make it on first use."""
     draft = Draft(project)
     tree, tagset = draft.tree_before, draft.tagset
     tags = [
         record_of(draft.tags[node.id], tree.code(node.parent_id) if node.parent_id else None)
         for node, _depth in tree.walk()
-        if not node.parts
+        if not node.parts or record_of(draft.tags[node.id]) != TagRecord(node.code)
     ]
     return TagSetRecord(
         project.slug,
@@ -49,7 +48,10 @@ def record_of(tag: Tag, parent: str | None = None) -> TagRecord:
 
 def fields_of(record: TagRecord) -> dict[str, Any]:
     """All but the parent, with lists where a stored tag has lists."""
-    values: dict[str, Any] = json.loads(json.dumps(asdict(record)))
+    values = vars(record) | {
+        "examples": [*record.examples],
+        "factors": [*map(list, record.factors)],
+    }
     del values["parent"]
     return values
 
@@ -75,9 +77,23 @@ def take(draft: Draft, record: TagSetRecord, taking: Taking) -> None:
         tagset.levels += record.levels[len(tagset.levels) :]
         tagset.working_level = max(tagset.working_level, record.working_level)
     tagset.separator = tagset.separator or record.separator
+    _find_compounds(draft, [tag for tag in taken.values() if tag.pk < 0])
     if taking == Taking.REPLACE:
         for tag in others.values():
-            if words_with(draft, tag):
+            if draft.uses_before.with_compounds[tag.pk]:
                 tag.retired = not tag.parts
             else:
                 delete(draft, tag, None)
+
+
+def _find_compounds(draft: Draft, new: list[Tag]) -> None:
+    """As in a corpus file, a new code is a compound if it spells other tags with the separator."""
+    if not (separator := draft.tagset.separator):
+        return
+    ids = {tag.code: tag.pk for tag in draft.present()}
+    parents = {tag.parent_id for tag in draft.present()}
+    for tag in new:
+        pieces = tag.code.split(separator)
+        stands_alone = not tag.parent_id and tag.pk not in parents
+        if stands_alone and len(pieces) > 1 and ids.keys() >= set(pieces):
+            tag.parts = [ids[piece] for piece in pieces]

@@ -1,7 +1,7 @@
 """A tag set in memory, to be changed, checked, previewed, and only then stored."""
 
 from collections.abc import Iterator
-from copy import deepcopy
+from copy import copy
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from annotator.database.bulk import chunks, reserve_ids
 from annotator.errors import Refusal
 from annotator.projects.models import Project
+from annotator.tagsets.compounds import basic_parts
 from annotator.tagsets.models import MAX_CODE_LENGTH, MAX_LEVELS, MAX_TAGS, Tag, TagSet
 from annotator.tagsets.tree import Node, TagTree
 from annotator.tagsets.uses import Uses
@@ -45,7 +46,7 @@ class Draft:
 
     def tree(self) -> TagTree:
         ordered = sorted(self.tags.values(), key=lambda tag: tag.position)
-        nodes = [Node(*deepcopy([getattr(tag, f) for f in Node._fields])) for tag in ordered]
+        nodes = [Node._make(getattr(tag, field) for field in Node._fields) for tag in ordered]
         tagset = self.tagset
         return TagTree(nodes, list(tagset.levels), tagset.working_level, tagset.separator)
 
@@ -170,7 +171,7 @@ class Draft:
         tree = self.tree()
         by_code = {tag.code: tag for tag in self.present() if not tag.parts}
         spelt: dict[str, Tag] = {}
-        parts = {tag: _basic_parts(tree, tag.pk) for tag in compounds}
+        parts = {tag: basic_parts(tree, tag.pk) for tag in compounds}
         for tag in sorted(compounds, key=lambda tag: parts[tag] != tag.parts):
             code = tree.code(tag.pk)
             if any(self.tags[part].removed for part in parts[tag]):
@@ -202,13 +203,8 @@ class Draft:
             taken.add(tag.code)
 
 
-def _basic_parts(tree: TagTree, tag: int) -> list[int]:
-    node = tree.node(tag)
-    return [basic for part in node.parts for basic in _basic_parts(tree, part)] or [node.id]
-
-
 def _values(row: Tag | TagSet, fields: list[str]) -> dict[str, Any]:
-    return deepcopy({field: getattr(row, field) for field in fields})
+    return {field: copy(getattr(row, field)) for field in fields}
 
 
 def _changed(before: dict[str, Any], row: Tag | TagSet) -> Changed:

@@ -1,5 +1,6 @@
 """The changes that a lead can make to a draft. None touches an annotation: they move pointers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,9 +14,9 @@ INHERITED = ("colour", "open_class", "upos", "features")
 
 
 def add(draft: Draft, parent: Tag | None, **values: Any) -> Tag:
-    """What is left blank is taken from the parent."""
+    """What is not given is taken from the parent."""
     if parent:
-        values |= {field: values.get(field) or getattr(parent, field) for field in INHERITED}
+        values = {field: getattr(parent, field) for field in INHERITED} | values
     return draft.new(parent_id=parent and parent.pk, level=_level_under(draft, parent), **values)
 
 
@@ -68,7 +69,7 @@ def merge(draft: Draft, tag: Tag, into: Tag) -> None:
 def delete(draft: Draft, tag: Tag, replacement: Tag | None) -> None:
     """Its children move up to its parent. Only a tag that has no gold needs no replacement."""
     _refuse_itself(tag, replacement)
-    if not replacement and (words := words_with(draft, tag)):
+    if not replacement and (words := draft.uses_before.with_compounds[tag.pk]):
         raise Refusal(
             _("%(code)s is in use (gold words: %(words)d). Choose a replacement, or retire it.")
             % {"code": tag.code, "words": words}
@@ -94,22 +95,16 @@ def collapse_level(draft: Draft, level: int) -> None:
 
 def collapse_rare(draft: Draft, fewer_than: int) -> None:
     """Tags below the working level have had no chance to be used, so they only go with a parent."""
-    for node, _depth in draft.tree_before.walk():
+    tree = draft.tree_before
+    words: Counter[int] = Counter()
+    for used, count in draft.uses_before.with_compounds.items():
+        words.update(dict.fromkeys(tree.lineage(used), count))
+    for node, _depth in tree.walk():
         tag = draft.tags[node.id]
-        rare = draft.uses_before.total[tag.pk] < fewer_than
+        rare = words[tag.pk] < fewer_than
         if rare and tag.is_present and tag.parent_id and tag.level <= draft.tagset.working_level:
             for each in [tag, *draft.below(tag)]:
                 each.merged_into_id = tag.parent_id
-
-
-def words_with(draft: Draft, tag: Tag) -> int:
-    """The gold words that have it, alone or in a compound."""
-    tree = draft.tree_before
-    return sum(
-        words
-        for used, words in draft.uses_before.own.items()
-        if tag.pk in (used, *map(tree.resolve, tree.node(used).parts))
-    )
 
 
 def cell_of(tag: Tag) -> frozenset[tuple[str, str]]:
@@ -135,6 +130,7 @@ def _level_under(draft: Draft, parent: Tag | None) -> int:
 
 
 def _shift(draft: Draft, tag: Tag, levels: int) -> None:
+    """The tags below it follow, but each stays on its own side of the working level."""
     working = draft.tree_before.working_level
     for each in (tag, *draft.below(tag)):
         was_offered = each.level <= working

@@ -7,7 +7,7 @@ document.addEventListener("htmx:afterRequest", ({ target: form, detail }) => {
   if (detail.successful) {
     const row = form.closest("tr");
     const next = form.elements.undo && row.nextElementSibling;
-    (next || row).querySelector("button").focus();
+    (form.elements.more ?? (next || row).querySelector("button")).focus();
   } else {
     const text = gettext("Not saved. Check that you are connected and signed in, and try again.");
     form.append(element("span", { className: "errorlist unsaved", role: "alert" }, text));

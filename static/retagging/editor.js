@@ -30,7 +30,7 @@ const isExpanded = (row) => row.getAttribute("aria-expanded") === "true";
 const mayLeave = () => !edited || confirm(gettext("Leave this tag without saving your changes?"));
 
 function move(row, parent, before) {
-  if (!mover || !mayLeave()) return;
+  if (!mover) return;
   mover.action = `${mover.dataset.address}?tag=${row.dataset.tag}`;
   mover.elements.parent.value = parent?.dataset.tag ?? "";
   mover.elements.before.value = before?.dataset.tag ?? "";
@@ -75,9 +75,12 @@ tree.addEventListener("click", (event) => {
     edited = false;
   }
 });
-document.getElementById("tag").addEventListener("input", () => {
-  edited = true;
-});
+for (const type of ["input", "submit"]) {
+  document.getElementById("tag").addEventListener(type, () => {
+    edited = type === "input";
+  });
+}
+addEventListener("beforeunload", (event) => edited && event.preventDefault());
 
 /** Near a row's upper or lower edge a tag goes beside it, and elsewhere under it. */
 function dropPlace({ target, clientY }) {

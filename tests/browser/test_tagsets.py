@@ -105,6 +105,7 @@ def test_the_tree_is_edited_by_keyboard_and_mouse(make_project, open_page, lead,
     expect(page.locator("#id_code")).to_have_value("NOUN")
     page.fill("#id_code", "N")
     page.fill("#id_local_name", "នាម")
+    assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
     press(page, "Enter")
     agree(page)
     expect(page.locator("#id_local_name")).to_have_value("នាម")

@@ -14,7 +14,7 @@ _LINE = re.compile(
 
 def onward(page):
     """The fields of the form that fetches more lines, if there is one."""
-    return dict(re.findall(r'name="(place|pending|room)" value="(.*?)"', page))
+    return dict(re.findall(r'name="(place|gathered|pending|room)" value="(.*?)"', page))
 
 
 def pages(team, member=None, **query):

@@ -4,13 +4,15 @@ from html import unescape
 
 import pytest
 
-from annotator.concordance import lexicon, views
+from annotator.concordance import expressions, lexicon, views
 from tests.concordance.reading import sheet
 from tests.team import client_of
 from tests.texts import FILIPINO, pairs, tagged
 
 
-def test_it_counts_each_word_by_tag_and_follows_corrections(team):
+@pytest.mark.parametrize("few", [1, 100], ids=["a common tag", "a rare tag"])
+def test_it_counts_each_word_by_tag_and_follows_corrections(team, monkeypatch, few):
+    monkeypatch.setattr(expressions, "FEW", few)
     team.load("Aso/NOUN aso/PROPN aso/NOUN =/SYM\n", gold=True)
     team.load("aso aso\n", gold=False)
     team.send(team.annotator, team.edit(team.words(2)[0], "NOUN"))

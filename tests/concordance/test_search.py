@@ -1,14 +1,18 @@
+import re
+from html import unescape
+from urllib.parse import parse_qsl
+
 import pytest
 from django.db import connection
 
-from annotator.concordance import views
-from annotator.corpus.models import Sentence
+from annotator.concordance import expressions, paging, search, views
+from annotator.concordance.search import Search
+from annotator.corpus.models import Layer, Sentence
 from annotator.database.statistics import fix_statistics
-from annotator.reports.breakdown import groups_of
-from annotator.reports.confusion import Confusions
 from annotator.tagsets.tree import TagTree
+from annotator.workflow.writes import Edit
 from tests.concordance.reading import found, lines_on, numbers, pages, sheet
-from tests.team import Team, client_of
+from tests.team import Team, client_of, work
 from tests.texts import FILIPINO, KHMER, pairs, tagged, untagged
 
 ZWJ, ZWNJ = "\N{ZERO WIDTH JOINER}", "\N{ZERO WIDTH NON-JOINER}"
@@ -79,7 +83,7 @@ def test_by_status_and_annotator(small):
 )
 def test_sorting_holds_across_pages(small, monkeypatch, by, query, expected):
     monkeypatch.setattr(views, "LINES", 1)
-    monkeypatch.setattr(views, "MORE_LINES", 2)
+    monkeypatch.setattr(paging, "MORE_LINES", 2)
     assert numbers(small, sort=by, **query) == expected
 
 
@@ -121,20 +125,23 @@ def test_a_tag_finds_its_subtree_merged_tags_and_compounds(db):
 def test_each_square_of_the_confusion_matrix_leads_to_its_words_even_after_changes(team):
     round_ = team.open_first_round()
     team.finish_round(round_)
-    counts = Confusions(groups_of(round_, 1)).counts
+    work()
+    page = unescape(client_of(team.viewer.user).get(f"{team.url}rounds/1/").text)
+    counts = {query: int(n) for query, n in re.findall(r'search/\?([^"]+)">(\d+)</a>', page)}
     for place in round_.portions.first().places.all():
         team.send(team.lead, *(team.edit(word, "X") for word in team.words(place.sentence.number)))
     assert len(counts) > 3
-    for (gold, pretag), words in counts.items():
-        assert len(found(team, round=1, pretag=pretag.id, tag=gold.id)) == words
-    assert len(found(team, round=1)) == counts.total()
+    for query, words in counts.items():
+        assert len(found(team, **dict(parse_qsl(query)))) == words
+    assert len(found(team, round=1)) == sum(counts.values())
     assert {form.lower() for _, form, _ in found(team, round=1, form="ang")} == {"ang"}
 
 
 @pytest.mark.parametrize("sort", ["", "after"])
 def test_small_steps_find_every_match_once(team, monkeypatch, sort):
+    monkeypatch.setattr(expressions, "FEW", 5)
     for name, value in (("FIRST_CANDIDATES", 5), ("CANDIDATES", 40), ("SORTED_AT_ONCE", 30)):
-        monkeypatch.setattr(views, name, value)
+        monkeypatch.setattr(paging, name, value)
     team.load(tagged(FILIPINO[:20]), gold=True)
     team.load(untagged(FILIPINO[20:30]), gold=False)
     words = [(n, form) for n, line in enumerate(FILIPINO[:30], 1) for form, _ in pairs(line)]
@@ -144,6 +151,53 @@ def test_small_steps_find_every_match_once(team, monkeypatch, sort):
     )
     unchecked = found(team, status="unchecked", sort=sort)
     assert sorted(line[:2] for line in unchecked) == sorted(word for word in words if word[0] > 20)
+
+
+def test_few_matches_that_lie_far_apart_are_sorted_together(small, monkeypatch):
+    scan = Search._scan
+    monkeypatch.setattr(
+        Search, "_scan", lambda self, wanted, after, _: scan(self, wanted, after, 2)
+    )
+    assert numbers(small, form="aso", sort="before") == [1, 5, 6, 2, 3]
+    assert "sorted among" not in "".join(pages(small, form="aso", sort="before"))
+
+
+def test_a_result_that_is_sorted_in_parts_says_where_each_ends(small, monkeypatch):
+    monkeypatch.setattr(paging, "SORTED_AT_ONCE", 3)
+    first, second = pages(small, form="aso", sort="before")
+    assert first.index("sorted among") < first.index("<bdi>aso") < first.index("starts again")
+    assert (len(lines_on(first)), len(lines_on(second))) == (3, 2)
+    assert "starts again" not in second
+
+
+def test_a_tag_without_gold_is_the_suggestion_that_a_word_shows(team, monkeypatch):
+    monkeypatch.setattr(views, "LINES", 2)
+    monkeypatch.setattr(search, "_READ_AT_ONCE", 17)
+    team.open_first_round()
+    noun = team.key("NOUN")
+    assert "status=unchecked" in next(pages(team, tag=noun))
+    shown = [line for line in found(team, status="unchecked") if line[2] == "NOUN"]
+    assert len(shown) > 2
+    assert found(team, tag=noun, status="unchecked") == shown
+    number, form, _code = shown[0]
+    assert shown[0] in found(team, tag=noun, status="unchecked", form=form)
+    Sentence.objects.filter(pk=team.sentence(number).pk).update(blind=True, sealed=True)
+    assert number not in numbers(team, tag=noun, status="unchecked")
+
+
+def test_a_disputed_word_is_found_by_either_persons_tag_once_both_have_finished(small):
+    sentence = Sentence.objects.filter(pk=small.sentence(2).pk)
+    words = small.words(2)
+    sentence.update(double=True)
+    second = [
+        Edit(token=word.token, tag=small.key(code), version=0, layer=Layer.SECOND)
+        for word, code in zip(words, ("VERB", "ADJ", "PRON"), strict=True)
+    ]
+    small.send(small.lead, *second)
+    for code in ("NOUN", "ADJ", "PRON"):
+        assert numbers(small, tag=small.key(code), status="unchecked") == [2]
+    sentence.update(sealed=True)
+    assert numbers(small, tag=small.key("ADJ"), status="unchecked") == []
 
 
 def test_correcting_the_lines_on_a_page_skips_none_of_the_next(db):

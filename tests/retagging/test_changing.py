@@ -8,6 +8,7 @@ from annotator.grid.palette import palette
 from annotator.retagging.changing import change_tagset
 from annotator.rounds.figures import score
 from annotator.tagsets import editing
+from annotator.tagsets.adding import add_tag, compound_tag
 from annotator.tagsets.tree import TagTree
 from annotator.workflow.writes import Edit
 from tests.retagging.lead import (
@@ -68,6 +69,59 @@ def test_words_stay_valid_when_tags_are_added_under_theirs(db):
     team.send(team.annotator, team.edit(team.words(1)[1], "NNP"))
     assert offered(team) == {"N", "NNC", "NNP"}
     assert (gold(team, 1), gold(team, 2)) == (["N", "N"], ["N", "NNP"])
+
+
+def test_a_child_of_an_open_class_can_be_a_closed_one(team):
+    change(team, "add", "NOUN", code="UNIT", upos="NOUN")
+    change(team, "split", "VERB", tags="A\nB")
+    assert not team.project.tags.get(code="UNIT").open_class
+    assert team.project.tags.get(code="A").open_class
+
+
+def test_a_mark_can_be_the_code_of_a_tag_that_is_split_off(team):
+    change(team, "split", "PUNCT", tags=", comma\n: colon\nFS: full stop")
+    children = team.project.tags.filter(parent=team.key("PUNCT")).order_by("position")
+    assert [(tag.code, tag.name) for tag in children] == [
+        (",", "comma"),
+        (":", "colon"),
+        ("FS", "full stop"),
+    ]
+
+
+def test_a_tag_that_is_common_in_compounds_is_not_rare(db):
+    team = Team(tagset="filipino-mgnn")
+    team.load("a/RBW_CCP b/JJD_CCP c/RBW\n", gold=True)
+    change(team, "collapse-rare", fewer_than=2)
+    assert gold(team) == ["RBW_CCP", "JJ_CCP", "RBW"]
+
+
+def test_a_compound_is_made_once_if_an_import_is_bringing_it(db):
+    project = Team(tagset="filipino-mgnn").project
+    tree = TagTree.of(project)
+    staged = add_tag(project, tree, "RBW_CCP", staged=True)
+    assert compound_tag(project, tree, tree.parts_of("RBW_CCP")) == staged
+    assert TagTree.of(project).by_code["RBW_CCP"] == staged
+
+
+def test_adding_a_tag_reads_no_annotations(team):
+    team.load("a/ADJ\n", gold=True)
+    with CaptureQueriesContext(connection) as queries:
+        change(team, "add", "ADJ", code="CMP")
+    assert not [query for query in queries if "corpus_annotation" in query["sql"]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "message"),
+    [("merge", {"into": "NOUN"}, "merged into NOUN"), ("delete", {}, "X is no longer in")],
+)
+def test_the_form_of_a_tag_that_has_gone_leads_back_to_the_tags(team, kind, fields, message):
+    address = f"{team.url}tags/change/retire/?tag={team.key('X')}"
+    change(team, kind, "X", **fields)
+    client = client_of(team.lead.user)
+    page = client.post(address, headers={"Referer": address}, follow=True)
+    assert page.request["PATH_INFO"] == f"{team.url}tags/"
+    assert message in page.text
+    assert "NOUN" in offered(team)
 
 
 def test_a_merge_makes_no_more_queries_for_more_words(team):

@@ -1,12 +1,13 @@
+import re
 from uuid import uuid4
 
 import pytest
 
 from annotator.corpus.models import Layer, Sentence
-from annotator.retagging import review
+from annotator.retagging import refining, review
 from annotator.workflow.writes import Edit
-from tests.retagging.lead import change, gold, sinhala_team
-from tests.team import client_of
+from tests.retagging.lead import ask, change, effects, gold, sinhala_team
+from tests.team import Team, client_of
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def asked(context):
 
 def decide(team, code, form, finer, member=None, **fields):
     word_type = team.project.word_types.get(key=form).pk
-    fields = {"word_type": word_type, "finer": team.key(finer), "write": uuid4().hex, **fields}
+    fields = {"word_type": word_type, "finer": finer, "write": uuid4().hex, **fields}
     address = f"{team.url}tags/{team.key(code)}/review/decide/"
     return client_of((member or team.annotator).user).post(address, fields)
 
@@ -71,15 +72,43 @@ def test_a_split_is_learnt_from_its_first_decisions(team):
 def test_a_word_is_decided_once_for_all_its_uses_but_those_decided_already(deepened):
     team, boy = deepened, "NNC.Anim.Masc.Sg.Def.Nom"
     row = queue(team, "NNC", "words/")["rows"][0]
-    assert (row.waiting.key, row.waiting.words, row.options[0][0]) == ("ළමයා", 3, team.key(boy))
+    assert (row.waiting.key, row.waiting.words, len(row.contexts)) == ("ළමයා", 3, 2)
+    assert row.options.startswith(f'<option value="{boy}">')
     team.send(team.other, team.edit(team.words(4)[0], "NNC.Anim.Masc.Sg.Def.Acc"))
     before, write = gold(team), uuid4().hex
-    for _sent in range(2):
-        assert "2 uses are now" in decide(team, "NNC", "ළමයා", boy, write=write).text
+    # The answer is lost, and the person sends the row again with another choice.
+    for sent in (boy, "NNC.Inan.Pl.Dat"):
+        assert f"2 uses are now <bdi>{boy}<" in decide(team, "NNC", "ළමයා", sent, write=write).text
     assert [team.words(number)[0].code[-3:] for number in (1, 4, 6)] == ["Nom", "Acc", "Nom"]
     decide(team, "NNC", "ළමයා", boy, write=write, undo="yes")
     assert gold(team) == before
     assert "no longer among the choices" in decide(team, "NNC", "ළමයා", "JJ").text
+
+
+def test_a_word_with_many_uses_is_decided_in_several_writes(deepened, monkeypatch):
+    monkeypatch.setattr(refining, "USES_AT_ONCE", 2)
+    boy = "NNC.Anim.Masc.Sg.Def.Nom"
+    first = decide(deepened, "NNC", "ළමයා", boy).text
+    assert gold(deepened).count(boy) == 2
+    fields = dict(re.findall(r'name="(write|more)" value="(\w+)"', first))
+    assert "More wait" not in decide(deepened, "NNC", "ළමයා", boy, **fields).text
+    assert gold(deepened).count(boy) == 3
+
+
+def test_splitting_a_part_queues_its_compounds(db):
+    team = Team(tagset="filipino-mgnn")
+    team.load("bukas/RBW kahapong/RBW_CCP ngayong/RBW_CCP kahapong/RBW_CCP\n", gold=True)
+    split = {"tags": "RBW_T time\nRBW_F frequency"}
+    queued = ("RBW_CCP stays valid, and its words queue for review", 3)
+    assert queued in effects(ask(team, "split", "RBW", **split))
+    change(team, "split", "RBW", **split)
+    assert "1 use is now" in decide(team, "RBW_CCP", "ngayong", "RBW_T_CCP").text
+    words = asked(queue(team, "RBW_CCP"))
+    assert [word.code for word in words] == ["RBW_T_CCP"] * 2
+    other = words[0].ranked.split()[1].partition(":")[0]
+    team.send(team.annotator, Edit(token=words[0].token, tag=other, version=words[0].version))
+    assert gold(team) == ["RBW", "RBW_F_CCP", "RBW_T_CCP", "RBW_CCP"]
+    assert gold(team, 2) == ["RBW", *["RBW_CCP"] * 3]
 
 
 def test_pages_reach_every_word_once_with_those_of_merged_tags(deepened, monkeypatch):

@@ -26,6 +26,17 @@ def test_a_tag_set_goes_to_another_project_through_a_file(team, format):
     assert replace(tagset_record(team.project), name="sinhala") == tagset_record(source.project)
 
 
+def test_a_compound_with_a_description_goes_along(team):
+    source = Team(tagset="filipino-mgnn", slug="other")
+    source.load("a/RBW_CCP b/JJD_CCP\n", gold=True)
+    change(source, "edit", "RBW_CCP", guideline="With the ligature.")
+    file = client_of(source.viewer.user).get(f"{source.url}tags.csv")
+    assert not upload(team, b"".join(file.streaming_content))
+    (compound,) = (tag for tag in team.project.tags.all() if tag.parts)
+    assert (compound.code, compound.guideline) == ("RBW_CCP", "With the ligature.")
+    assert compound.parts == [int(team.key("RBW")), int(team.key("CCP"))]
+
+
 def test_only_ones_own_projects_can_be_copied(team):
     source = Team(tagset="khmer-pan", slug="other")
     assert "valid choice" in errors(ask(team, "import", source="project other", taking="replace"))
