@@ -58,14 +58,7 @@ def with_suggestions(pairs: Pairs, *, showing: bool) -> Pairs:
 
 def seen_from(pairs: Pairs, user: int) -> Pairs:
     """A person's pairs, turned so that they are `one`."""
-    return {
-        (
-            pair
-            if pair.one_id == user
-            else Pair(user, pair.one_id, pair.others_tag_id, pair.ones_tag_id, pair.suggested)
-        ): words
-        for pair, words in pairs.items()
-    }
+    return {pair if pair.one_id == user else pair.turned(): n for pair, n in pairs.items()}
 
 
 def by_people(pairs: Pairs, tree: TagTree, level: int) -> list[tuple[str, str, Agreement]]:

@@ -11,6 +11,7 @@ from annotator.jobs.models import Lane
 from annotator.jobs.queue import Task
 from annotator.projects.models import Member, Project
 from annotator.quality.models import Finding, Verdict
+from annotator.tagsets.tree import TagTree
 from annotator.workflow.saving import Saved, save_write
 from annotator.workflow.writes import Write
 
@@ -29,7 +30,12 @@ def open_findings(project: Project) -> QuerySet[Finding]:
     """Likeliest first."""
     visible = visible_tokens(project).filter(pk=OuterRef("token"), gold=OuterRef("tag"))
     dismissed = standing_verdicts().filter(token=OuterRef("token"), tag=OuterRef("tag"))
-    return project.findings.filter(Exists(visible), ~Exists(dismissed)).order_by("pk")
+    findings = project.findings.filter(Exists(visible), ~Exists(dismissed))
+    tree = TagTree.of(project)
+    for merged in {tree.resolve(tag) for tag, node in tree.nodes.items() if node.merged_into_id}:
+        same = tree.aliases(merged)
+        findings = findings.exclude(tag__in=same, rival__in=same)
+    return findings.order_by("pk")
 
 
 @transaction.atomic

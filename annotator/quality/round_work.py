@@ -1,7 +1,7 @@
 """Who did what in one round, read from the log. The cost follows the round, not the corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.corpus.models import Annotation, How, Layer
-from annotator.corpus.reading import tokens_of
+from annotator.corpus.models import Annotation, How, Layer, TextChange, Token
 from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import chunks
 from annotator.quality.models import Effort
@@ -31,6 +30,23 @@ class Pair(NamedTuple):
     ones_tag_id: int
     others_tag_id: int
     suggested: bool
+
+    def turned(self) -> "Pair":
+        return Pair(
+            self.other_id, self.one_id, self.others_tag_id, self.ones_tag_id, self.suggested
+        )
+
+
+class _Life(NamedTuple):
+    """A token, which re-cutting may have made or retired."""
+
+    token: int
+    retired: bool
+    # The actions that changed it, in order, each with whether it was retired until then.
+    changes: list[tuple[int, bool]]
+
+    def stood_at(self, action: int) -> bool:
+        return not next((was for later, was in self.changes if later > action), self.retired)
 
 
 def efforts_in(round_: Round) -> list[Effort]:
@@ -64,14 +80,14 @@ def pairs_in(round_: Round) -> Counter[Pair]:
     # Whether it is sealed now makes no difference: only a moment when it was not is read.
     double = visible_sentences(round_.project, sealed_too=True).filter(double=True)
     for chunk in chunks(_sentences(round_, Exists(double.filter(pk=OuterRef("sentence"))))):
-        tokens = tokens_of(chunk, "id")
+        tokens = _tokens_ever(chunk)
         history = defaultdict(list)
         rows = _until_closing(round_, chunk).filter(layer__in=_BOTH)
         fields = ("token", "layer", "user", "tag", "shown", "how", "action", "action__at")
         for row in rows.values_list("token__sentence", *fields, named=True):
             history[row.token__sentence].append(row)
         for sentence, words in tokens.items():
-            for pair in _when_unsealed(round_, [token for (token,) in words], history[sentence]):
+            for pair in _when_unsealed(round_, words, history[sentence]):
                 if all(row.tag and row.user for row in pair) and pair[0].user != pair[1].user:
                     one, other = sorted(pair, key=attrgetter("user"))
                     shown = bool(one.shown or other.shown)
@@ -79,16 +95,29 @@ def pairs_in(round_: Round) -> Counter[Pair]:
     return counts
 
 
-def _when_unsealed(round_: Round, tokens: list[int], history: Iterable[Any]) -> Iterator[list[Any]]:
+def _when_unsealed(round_: Round, lives: list[_Life], history: Iterable[Any]) -> list[list[Any]]:
     """Each word's two decisions just before either person could see the other's."""
     standing = {}
-    for _action, rows in groupby(history, attrgetter("action")):
+    for action, rows in groupby(history, attrgetter("action")):
         for row in rows:
             standing[row.token, row.layer] = None if row.how == How.CLEARED else row
-        if all(standing.get((token, layer)) for token in tokens for layer in _BOTH):
-            if row.action__at >= round_.opened_at:
-                yield from ([standing[token, layer] for layer in _BOTH] for token in tokens)
-            return
+        tokens = [life.token for life in lives if life.stood_at(action)]
+        pairs = [[standing.get((token, layer)) for layer in _BOTH] for token in tokens]
+        if all(map(all, pairs)):
+            return pairs if row.action__at >= round_.opened_at else []
+    return []
+
+
+def _tokens_ever(sentences: Collection[int]) -> dict[int, list[_Life]]:
+    changes = defaultdict(list)
+    log = TextChange.objects.filter(token__sentence__in=sentences).order_by("pk")
+    for token, action, before in log.values_list("token", "action", "before"):
+        changes[token].append((action, before["retired"]))
+    lives = defaultdict(list)
+    tokens = Token.objects.filter(sentence__in=sentences)
+    for sentence, token, retired_by in tokens.values_list("sentence", "pk", "retired_by"):
+        lives[sentence].append(_Life(token, bool(retired_by), changes[token]))
+    return lives
 
 
 def _sentences(round_: Round, *conditions: Exists) -> set[int]:

@@ -16,7 +16,7 @@ from annotator.jobs.queue import Progress, part_of
 from annotator.projects.models import Project
 from annotator.quality.findings import MOST_FINDINGS, standing_verdicts
 from annotator.quality.models import Finding
-from annotator.rounds.examples import resources
+from annotator.rounds.examples import labels_of, resources
 from annotator.rounds.vectors import encoder_behind, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.error_finding import Suspect, find_suspects
@@ -33,7 +33,7 @@ def search_task(job: Job, progress: Progress) -> str:
 def search(project: Project, progress: Progress) -> int:
     """Replace the project's findings, and return their number. No lock is held while it works."""
     tree = TagTree.of(project)
-    labels = {tag: str(tree.at_level(tag, tree.working_level)) for tag in tree.nodes}
+    labels = labels_of(tree)
     read: Read = []
     for page in in_order(project, visible_sentences(project).filter(gold_words__gt=0)):
         read += tokens_of([row.id for row in page], "id", "gold", "form").values()

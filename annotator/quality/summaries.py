@@ -77,7 +77,9 @@ def pairs(project: Project, user: int | None = None) -> dict[Pair, int]:
     open_ = Pairing.objects.filter(theirs, round__project=project)
     counts: dict[Pair, int] = defaultdict(int)
     for row in closed.union(open_.values_list(*Pair._fields, "words"), all=True):
-        counts[Pair._make(row[:-1])] += row[-1]
+        pair = Pair._make(row[:-1])
+        # Restoring a project gives its people new ids, perhaps in another order.
+        counts[pair if pair.one_id < pair.other_id else pair.turned()] += row[-1]
     return counts
 
 

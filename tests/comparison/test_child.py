@@ -1,15 +1,18 @@
+import multiprocessing
 import os
-import signal
 import subprocess
 import sys
+from multiprocessing.connection import wait
 
 from annotator.comparison.child import call_in_child
 
 
-def test_one_child_serves_until_it_ends_and_then_another():
+def test_one_child_serves_until_it_has_been_idle_and_then_another():
     first = call_in_child("os.getpid")
     assert call_in_child("os.getpid") == first != os.getpid()
-    os.kill(first, signal.SIGTERM)
+    (child,) = (child for child in multiprocessing.active_children() if child.pid == first)
+    call_in_child("builtins.exec", "import annotator.comparison.child as c; c.IDLE_SECONDS = 0.1")
+    assert wait([child.sentinel], timeout=30)
     assert call_in_child("os.getpid") not in (first, os.getpid())
 
 

@@ -8,6 +8,7 @@ from annotator.quality.round_work import Pair
 from annotator.rounds.loop import close_early
 from annotator.rounds.portions import claim_portion
 from annotator.tagsets.tree import Node, TagTree
+from annotator.workflow.writes import Recut
 from benchmarks.visitor import sentences_on
 from tests.quality.steps import tag
 from tests.team import Team, client_of, work
@@ -111,3 +112,32 @@ def test_each_word_is_compared_once_over_open_and_closed_rounds(db):
     assert overall(team)[0] == (30, pytest.approx(100 * 29 / 30))
     summaries.summarise(team.project)
     assert (overall(team)[0][0], PairTotal.objects.get().count) == (30, 20)
+
+
+def test_a_lead_who_settles_a_dispute_by_recutting_does_not_raise_agreement(double):
+    team = double
+    tag(team, team.annotator, 7)
+    tag(team, team.other, 7, {0: "X"})
+    word = team.words(7, team.lead)[0]
+    team.send(team.lead, recut=Recut(do="split", token=word.token, form=word.form, cuts=[2]))
+    assert len(team.words(7, team.lead)) == 11
+    assert overall(team)[0] == (10, 90)
+
+
+def test_a_word_that_was_split_before_both_finished_is_compared_in_its_parts(double):
+    team = double
+    tag(team, team.annotator, 7)
+    word = team.words(7, team.other)[0]
+    team.send(team.other, recut=Recut(do="split", token=word.token, form=word.form, cuts=[2]))
+    for member in (team.other, team.annotator):
+        team.send(member, *(team.edit(word, "X") for word in team.words(7, member)))
+    assert overall(team)[0] == (11, 100)
+
+
+def test_two_people_are_one_pair_whichever_was_stored_first(team):
+    one, other = team.annotator.user_id, team.other.user_id
+    noun, verb = int(team.key("NOUN")), int(team.key("VERB"))
+    for pair in (Pair(one, other, noun, verb, False), Pair(other, one, verb, noun, False)):
+        PairTotal.objects.create(project=team.project, count=2, **pair._asdict())
+    assert len(page(team, "agreement/").context["by_people"]) == 1
+    assert page(team, f"people/{one}/").context["against_colleagues"] == [(("NOUN", "VERB"), 4)]

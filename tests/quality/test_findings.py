@@ -129,3 +129,9 @@ def test_a_word_that_gets_its_gold_during_the_search_does_not_break_it(team, mon
     monkeypatch.setattr(searching, "tokens_of", read_then_tag)
     search(team)
     assert waiting(team) == []
+
+
+def test_a_finding_is_over_once_its_two_tags_are_merged(searched):
+    team = searched
+    team.project.tags.filter(code="VERB").update(merged_into=int(team.key("NOUN")))
+    assert waiting(team) == []
