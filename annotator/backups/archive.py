@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache, partial
@@ -79,6 +79,8 @@ class Backup:
         self._archive = archive
         check_methods(archive)
         self.sizes = {member.filename: member.file_size for member in archive.infolist()}
+        # Of the tables, so far.
+        self.bytes_read = 0
         with archive.open(MANIFEST) as member:
             self.manifest = Manifest.model_validate_json(member.read(MEGABYTE))
         known = {label(table): columns(table).keys() for table in own_tables()}
@@ -98,6 +100,9 @@ class Backup:
             found = rows.validate_json(b"[%s]" % b",".join(lines), strict=True)
             yield dict(zip(names, map(list, zip(*found, strict=True)), strict=True))
 
+    def size_of(self, tables: Iterable[tuple[int | None, Table]]) -> int:
+        return sum(self.sizes.get(table_member(*table), 0) for table in tables)
+
     def open_file(self, stored_name: str) -> IO[bytes] | None:
         name = file_member(stored_name)
         return self._archive.open(name) if name in self.sizes else None
@@ -108,6 +113,7 @@ class Backup:
                 block += member.readline(ROW_BYTES)
                 if not block.endswith(b"\n"):
                     raise ValueError(f"a row of {name} is too long, or cut short")
+                self.bytes_read += len(block)
                 yield block.splitlines()
 
 

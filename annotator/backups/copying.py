@@ -2,7 +2,7 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import Any
 from uuid import uuid4
@@ -51,26 +51,30 @@ class Copy:
 
     def run(self, progress: Progress) -> None:
         tables = [table for table in project_tables() if table not in (Project, *SITE_BOUND)]
+        start, size = self.backup.bytes_read, self.backup.size_of((self.source, t) for t in tables)
+
+        def batches(table: Table) -> Iterator[Batch]:
+            for batch in self.backup.batches(self.source, table):
+                yield batch
+                progress((self.backup.bytes_read - start) / (2 * size))
+
         # All ids come first, since a row's JSON may name rows of any table.
         rows = 0
         for table in tables:
             key = table._meta.pk
-            for batch in self.backup.batches(self.source, table):
+            for batch in batches(table):
                 rows += len(batch[key.attname])
                 if rows > MOST_ROWS:
                     raise Refusal(_("This project is too large to add to a site that is in use."))
                 if not key.is_relation:
                     self.ids[table].add_fresh(batch[key.attname], table)
-        done = 0
         for table in tables:
             own_links: list[tuple[int, str, int]] = []
-            for batch in self.backup.batches(self.source, table):
+            for batch in batches(table):
                 new = self._renumbered(table, batch)
                 own_links += _take_forward_links(table, new)
                 with transaction.atomic():
                     insert_batch(table, new)
-                done += len(new[table._meta.pk.attname])
-                progress(done / rows)
             for chunk in chunks(own_links):
                 with transaction.atomic():
                     for pk, name, value in chunk:

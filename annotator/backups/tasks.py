@@ -51,6 +51,7 @@ def queue_backup(lead: Member) -> None:
 def back_up_task(job: Job, progress: Progress) -> str:
     ((stored, _name),) = job.arguments["uploads"]
     with tempfile.TemporaryFile() as file:
+        # With no progress: recording it is a write, which the backup's snapshot cannot make.
         back_up_project(job.project, file)
         job.delete_uploads()
         default_storage.save(stored, File(file))

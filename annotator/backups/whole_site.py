@@ -11,6 +11,7 @@ from annotator.backups.archive import Backup, insert_batch
 from annotator.backups.tables import SITE_TABLES, columns, project_tables
 from annotator.database.statistics import measure_after_loading
 from annotator.jobs.models import Job
+from annotator.jobs.queue import Progress, no_progress
 from annotator.projects.models import Project
 
 
@@ -19,16 +20,18 @@ def site_is_empty() -> bool:
 
 
 @transaction.atomic
-def restore_site(backup: Backup) -> None:
+def restore_site(backup: Backup, progress: Progress = no_progress) -> None:
     parts = [(None, table) for table in SITE_TABLES] + [
         (project, table) for project in backup.manifest.projects for table in project_tables()
     ]
+    total = backup.size_of(parts)
     for project, table in parts:
         for batch in backup.batches(project, table):
             for name in batch:
                 if isinstance(columns(table)[name], FileField):
                     batch[name] = [_store(backup, stored) for stored in batch[name]]
             insert_batch(table, batch)
+            progress(backup.bytes_read / total)
     for job in Job.objects.filter(arguments__has_key="uploads"):
         uploads = job.arguments["uploads"]
         job.arguments["uploads"] = [(_store(backup, stored), name) for stored, name in uploads]

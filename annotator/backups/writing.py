@@ -27,12 +27,13 @@ from annotator.backups.tables import (
 )
 from annotator.database.bulk import chunks
 from annotator.jobs.models import Job
+from annotator.jobs.queue import Progress, no_progress
 from annotator.projects.models import Project
 from annotator.transfer.models import Draft
 
 
-def back_up_site(file: IO[bytes]) -> None:
-    with _backup(file) as writer:
+def back_up_site(file: IO[bytes], progress: Progress = no_progress) -> None:
+    with _backup(file, progress) as writer:
         for table in SITE_TABLES:
             writer.add(None, table, table._base_manager.all())
         for project in Project.objects.order_by("pk").values_list("pk", flat=True):
@@ -42,10 +43,10 @@ def back_up_site(file: IO[bytes]) -> None:
         writer.manifest.whole_site = True
 
 
-def back_up_project(project: Project, file: IO[bytes]) -> None:
+def back_up_project(project: Project, file: IO[bytes], progress: Progress = no_progress) -> None:
     """Of people it holds only the names of those who appear in the project."""
     tables = [table for table in project_tables() if table not in SITE_BOUND]
-    with _backup(file) as writer:
+    with _backup(file, progress) as writer:
         writer.add_project(project.pk, tables)
         people = {
             person
@@ -62,6 +63,7 @@ class _Writer:
         self.archive = archive
         self.manifest = Manifest(made_at=timezone.now())
         self.files: set[str] = set()
+        self.tables: list[tuple[int | None, Table, QuerySet[Any]]] = []
 
     def add_project(self, project: int, tables: Iterable[Table]) -> None:
         self.manifest.projects.append(project)
@@ -71,14 +73,22 @@ class _Writer:
     def add(
         self, project: int | None, table: Table, rows: QuerySet[Any], only: Sequence[str] = ()
     ) -> None:
-        names = self.manifest.columns[label(table)] = list(only or columns(table))
-        stored = [n for n, name in enumerate(names) if isinstance(columns(table)[name], FileField)]
-        with self.archive.open(table_member(project, table), "w", force_zip64=True) as member:
-            for chunk in chunks(rows.order_by("pk").values_list(*names).iterator()):
-                member.write(b"\n".join(map(to_json, chunk)) + b"\n")
-                self.files.update(row[n] for n in stored for row in chunk if row[n])
+        self.manifest.columns[label(table)] = list(only or columns(table))
+        self.tables.append((project, table, rows))
 
-    def add_files(self) -> None:
+    def write_tables(self, progress: Progress) -> None:
+        done, total = 0, sum(rows.count() for _project, _table, rows in self.tables)
+        for project, table, rows in self.tables:
+            names, fields = self.manifest.columns[label(table)], columns(table)
+            stored = [n for n, name in enumerate(names) if isinstance(fields[name], FileField)]
+            with self.archive.open(table_member(project, table), "w", force_zip64=True) as member:
+                for chunk in chunks(rows.order_by("pk").values_list(*names).iterator()):
+                    member.write(b"\n".join(map(to_json, chunk)) + b"\n")
+                    self.files.update(row[n] for n in stored for row in chunk if row[n])
+                    done += len(chunk)
+                    progress(done / total)
+
+    def write_files(self) -> None:
         for name in sorted(self.files):
             # An import that has ended since the snapshot has deleted its upload.
             with (
@@ -90,12 +100,13 @@ class _Writer:
 
 
 @contextmanager
-def _backup(file: IO[bytes]) -> Iterator[_Writer]:
+def _backup(file: IO[bytes], progress: Progress) -> Iterator[_Writer]:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         writer = _Writer(archive)
         with _snapshot():
             yield writer
-        writer.add_files()
+            writer.write_tables(progress)
+        writer.write_files()
         # Last, so that a backup which was cut short never passes for a whole one.
         archive.writestr(MANIFEST, writer.manifest.model_dump_json(indent=1))
 

@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-from functools import partial
 from pathlib import Path
 
 from annotator.commands.format_options import add_reading_options, add_writing_options
 from annotator.commands.output import write_whole
+from annotator.commands.progress import counted
 from annotator.errors import Refusal
 from annotator.formats.reading import read_file
 from annotator.formats.tagset_files import read_tagset
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    notify = partial(print, file=sys.stderr)
+    notices: list[str] = []
     tagset = _tagset(options.tagset) if options.tagset else None
     tags = tagset.universal() if tagset else {}
     sentences = read_file(
@@ -39,19 +39,21 @@ def run(options: argparse.Namespace) -> None:
         columns=options.columns,
         cut=options.cut,
         font=options.font,
-        notify=notify,
+        notify=notices.append,
     )
     chunks = write(
-        sentences,
+        counted(sentences, "Converting"),
         options.to,
         tags=tags,
         placeholder_tree=options.placeholder_tree,
         separator=options.separator,
         lemmas=options.lemmas,
         open_classes=[tag.code for tag in tagset.tags if tag.open_class] if tagset else (),
-        notify=notify,
+        notify=notices.append,
     )
     write_whole(chunks, options.output)
+    for notice in notices:
+        print(notice, file=sys.stderr)
 
 
 def _tagset(name: str) -> TagSetRecord:

@@ -2,10 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from functools import partial
 
 from annotator.commands.format_options import add_writing_options, name_and_value
 from annotator.commands.output import write_whole
+from annotator.commands.progress import progress_bar
 from annotator.commands.site import find_project
 from annotator.corpus.visibility import visible_documents
 from annotator.errors import Refusal
@@ -53,17 +55,26 @@ def run(options: Namespace) -> None:
         split=parse_split(options.split) if options.split else (),
     )
     if options.release is None:
-        write_whole(export_gold(project, options.format, _tell, choices=choices), options.output)
+        write_whole(_chunks(project, options.format, choices), options.output)
         return
     about = {"name": options.release, "licence": options.licence, "credits": options.credits}
     release = new_release(project, None, options.format, choices, **about)
-    make(release)
+    with progress_bar("Exporting") as progress:
+        make(release, progress)
     if release.refusal:
         raise Refusal(release.refusal)
     _tell(*release.notices, f"Made {release.file_name}, SHA-256 {release.sha256}.", sep="\n")
     if options.output:
         with release.file.open("rb") as file:
             write_whole(file.chunks(), options.output)
+
+
+def _chunks(project: Project, format: str, choices: Choices) -> Iterator[bytes]:
+    notices: list[str] = []
+    with progress_bar("Exporting") as progress:
+        yield from export_gold(project, format, notices.append, choices, progress)
+    for notice in notices:
+        _tell(notice)
 
 
 def _titled(project: Project, title: str) -> list[int]:

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from annotator.commands.format_options import add_reading_options, name_and_value
+from annotator.commands.progress import progress_bar
 from annotator.commands.site import find_project
 from annotator.errors import Refusal
 from annotator.formats.content import on_disk
@@ -64,8 +65,10 @@ def run(options: Namespace) -> None:
         uploads = [_upload(path, stack) for path in options.files]
         if options.preview:
             _preview(project, uploads, chosen)
-        else:
-            print(import_files(project, None, uploads, chosen), file=sys.stderr)
+            return
+        with progress_bar("Importing") as progress:
+            message = import_files(project, None, uploads, chosen, progress)
+    print(message, file=sys.stderr)
 
 
 def _upload(path: Path, stack: ExitStack) -> Upload:
@@ -77,7 +80,8 @@ def _upload(path: Path, stack: ExitStack) -> Upload:
 
 def _preview(project: Project, uploads: list[Upload], options: Options) -> None:
     tree = TagTree.of(project)
-    found = survey(Reader(project, tree, uploads, options))
+    with progress_bar("Reading") as progress:
+        found = survey(Reader(project, tree, uploads, options), progress)
     if found.fault:
         raise Refusal(found.fault)
     repeated = repeats(project, found, options)

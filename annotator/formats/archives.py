@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import IO, NamedTuple
 from xml.parsers.expat import ExpatError
 
 from annotator.formats import limits
@@ -37,7 +37,10 @@ NamedFile = tuple[str, Iterable[bytes]]
 
 class Member(NamedTuple):
     name: str
-    data: Content
+    data: IO[bytes]
+    # Where it starts and ends among the members, from 0 to 1.
+    start: float = 0
+    end: float = 1
 
 
 def is_zip(data: Content) -> bool:
@@ -127,7 +130,7 @@ def members(data: Content, name: str) -> Iterator[Member]:
     """
     limits.check_file_size(size_of(data), name)
     if not is_zip(data) or format_of_zip(data, name) != "zip":
-        yield Member(name, data)
+        yield Member(name, as_file(data))
         return
     with opened(data, name) as archive:
         entries = [
@@ -141,6 +144,7 @@ def members(data: Content, name: str) -> Iterator[Member]:
                 gettext_noop("Check that it is the right file."),
                 name,
             )
+        done, total = 0, sum(entry.file_size for entry in entries) or 1
         for entry in sorted(entries, key=_natural_order):
             path = f"{name}/{_name_of(entry)}"
             limits.check_file_size(entry.file_size, path)
@@ -153,7 +157,8 @@ def members(data: Content, name: str) -> Iterator[Member]:
                         gettext_noop("Unpack the outer one first."),
                         path,
                     )
-                yield Member(path, file)
+                yield Member(path, file, done / total, (done + entry.file_size) / total)
+            done += entry.file_size
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:

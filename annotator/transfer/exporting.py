@@ -34,9 +34,10 @@ def export_gold(
     format: str,
     notify: Notify,
     choices: Choices = Choices(),  # noqa: B008 - a tuple
+    progress: Progress = no_progress,
 ) -> Iterator[bytes]:
     """By default, every sentence whose words are all gold. A split comes as a zip."""
-    yield from Exporter(project, format, choices, notify).chunks()
+    yield from Exporter(project, format, choices, notify, progress).chunks()
 
 
 class Exporter:

@@ -20,7 +20,6 @@ from annotator.corpus.models import SPACING, Action, Document
 from annotator.corpus.staging import WORDS_AT_ONCE, Placed, Staging, discard
 from annotator.database.statistics import measure_after_loading
 from annotator.errors import Refusal
-from annotator.formats.content import as_file
 from annotator.formats.errors import FormatError
 from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.languages.profiles import profiles, script_of
@@ -200,7 +199,7 @@ def _add_lists_and_originals(
         if document := documents.get(index):
             if reader.options.font:
                 name = f"projects/{document.project_id}/originals/{uuid4().hex}/"
-                original = StoredFile(as_file(member.data))
+                original = StoredFile(member.data)
                 document.original.save(name + _plain(member.name), original)
         elif index in files:
             entries = reader.entries(member, files[index].format)

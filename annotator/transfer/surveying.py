@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotator.formats.archives import Member
-from annotator.formats.content import blocks
+from annotator.formats.content import size_of
 from annotator.formats.errors import FormatError
 from annotator.formats.reading import first_rows
 from annotator.formats.records import Sentence, Word
@@ -42,14 +42,12 @@ def survey(
             file.format = reader.format_of(member)
             if file.format in TABLE_FORMATS and not found.rows:
                 _keep_rows(found, reader, member)
-            # How many files a zip has is not known yet, so only a lone file shows its own progress.
-            alone = member.name == reader.uploads[index].name
-            step = part_of(progress, index / uploads, (index + alone) / uploads)
-            lines = sum(block.count(b"\n") for block in blocks(member.data)) + 1
+            start, end = ((index + share) / uploads for share in (member.start, member.end))
+            step, size = part_of(progress, start, end), size_of(member.data)
             for sentence in _counted(found, counts, _sentences(found, reader, member)):
                 if spool and file.is_document:
                     keep(spool, sentence)
-                step(min(1, sentence.words[0].line / lines))
+                step(member.data.tell() / size)
     except FormatError as error:
         found.fault = error.describe(_)
     for code, use in found.tags.items():

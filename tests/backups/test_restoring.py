@@ -11,6 +11,7 @@ from annotator.accounts.models import User
 from annotator.backups import archive, tasks, writing
 from annotator.backups.deleting import purge
 from annotator.backups.renumbering import Renumbering
+from annotator.backups.restoring import add_projects
 from annotator.backups.shapes import renumber
 from annotator.backups.tables import SITE_BOUND, columns, project_tables, rows_of
 from annotator.backups.writing import back_up_site
@@ -55,6 +56,15 @@ def test_a_project_restored_beside_itself_is_the_same_under_new_ids(worked):
     (token,) = copy.actions.get(kind="tag", details__has_key="conflicts").details["conflicts"]
     assert copy.word_types.filter(tokens=token).exists()
     check_action_details()
+
+
+def test_progress_rises_to_the_end(worked):
+    file, saving, restoring = io.BytesIO(), [], []
+    writing.back_up_project(worked.project, file, saving.append)
+    with archive.open_backup(file) as backup:
+        add_projects(backup, worked.lead.user, restoring.append)
+    for shares in (saving, restoring):
+        assert (shares, shares[-1]) == (sorted(set(shares)), 1)
 
 
 def test_work_goes_on_in_a_restored_project(worked):
