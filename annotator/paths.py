@@ -9,6 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _RESOURCES = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
+DOCS = _RESOURCES / "docs"
 FIXTURES = _RESOURCES / "fixtures"
 STATIC = _RESOURCES / "static"
 TEMPLATES = _RESOURCES / "templates"

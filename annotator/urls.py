@@ -24,6 +24,7 @@ _PACKAGES = (
     "api",
     "demo",
     "overview",
+    "manual",
 )
 _catalog = cache_control(private=True, max_age=3600)(JavaScriptCatalog.as_view(packages=[]))
 

@@ -24,4 +24,5 @@ def test_the_wheel_serves_the_demo(tmp_path):
         lead.sign_up(server.first_account_link(), "lead")
         lead.post("/demo/")
         assert "Round 5" in lead.wait("/p/demo/")
+        assert "Guide for leads" in lead.get("/help/leads/").text
         assert "--accent" in lead.get("/static/site.css").text
