@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from taggers.base import Tagger, count_words, in_groups
 from taggers.errors import TaggerError
 from taggers.evaluation import Score, calibration_error, score
+from taggers.progress import Progress, no_progress, part_of
 from taggers.records import NO_RESOURCES, Resources, Sentence
 from taggers.schedule import QUICK_TO_TRAIN, SEED_GROWTH, TRAINED_AHEAD
 from taggers.selection import CANDIDATES_PER_WORD, most_informative
@@ -55,6 +56,7 @@ def simulate(
     choice: str = "order",
     encoder: str | None = None,
     resources: Resources = NO_RESOURCES,
+    progress: Progress = no_progress,
 ) -> Iterator[Round]:
     """Each batch opens with a tagger trained on all gold so far, and on the rest as bare text."""
     if mode != "batch" and not tagger.incremental:
@@ -79,14 +81,17 @@ def simulate(
         if number > 1 and not pool:
             return
         resources = replace(resources, untagged=[s.forms for s in pool], encoder=encoder)
+        this_round = part_of(progress, (number - 1) / rounds, number / rounds)
         started = process_time()
-        _train(tagger, gold, len(sentences), resources)
+        _train(tagger, gold, len(sentences), resources, part_of(this_round, 0, 0.5))
         seconds = process_time() - started
         trained = sum(tag is not None for sentence in gold for tag in sentence.tags or ())
         lexicon, checked = tagger.lexicon_size_, None
         sentences, pool = _next_batch(tagger, pool, batch, choice)
         if mode == "live":
-            guesses = _read_through(tagger, sentences, resources, from_nothing=not gold)
+            guesses = _read_through(
+                tagger, sentences, resources, part_of(this_round, 0.5, 1), from_nothing=not gold
+            )
         else:
             guesses = guess(tagger, held_out or sentences)
         if mode == "doubt":
@@ -105,12 +110,14 @@ def simulate(
         )
 
 
-def _train(tagger: Tagger, gold: list[Sentence], last_batch: int, resources: Resources) -> None:
+def _train(
+    tagger: Tagger, gold: list[Sentence], last_batch: int, resources: Resources, progress: Progress
+) -> None:
     """As the site does. The last batch was so many of the gold's sentences."""
     ahead = len(gold) - int(last_batch * TRAINED_AHEAD)
     if not tagger.incremental or count_words(gold[:ahead]) <= QUICK_TO_TRAIN:
         ahead = len(gold)
-    tagger.fit(gold[:ahead], resources=resources)
+    tagger.fit(gold[:ahead], resources=resources, progress=progress)
     if gold[ahead:]:
         tagger.partial_fit(gold[ahead:], resources=resources)
 
@@ -186,12 +193,18 @@ def checks_needed(right: NDArray[np.bool_]) -> int:
 
 
 def _read_through(
-    tagger: Tagger, sentences: Sequence[Sentence], resources: Resources, *, from_nothing: bool
+    tagger: Tagger,
+    sentences: Sequence[Sentence],
+    resources: Resources,
+    progress: Progress,
+    *,
+    from_nothing: bool,
 ) -> Guesses:
     each = []
     words = fitted = 0
     for count, sentence in enumerate(sentences, 1):
         each.append(guess(tagger, [sentence]))
+        progress(count / len(sentences))
         words += len(sentence.forms)
         if from_nothing and words >= fitted * SEED_GROWTH:
             tagger.fit(sentences[:count], resources=replace(resources, untagged=()))

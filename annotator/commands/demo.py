@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from annotator.commands.progress import progress_bar
 from annotator.commands.site import find_lead
 from annotator.demo.building import build_demo
 from annotator.demo.project import create_demo
@@ -14,5 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     project = create_demo(find_lead(options.lead))
-    build_demo(project)
+    with progress_bar("Making the demo") as progress:
+        build_demo(project, progress)
     print(f"Made the project {project.slug}. Start the site to see it.", file=sys.stderr)

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from annotator.commands import tagger_input, tagger_resources
+from annotator.commands.progress import progress_bar
 from annotator.errors import Refusal
 from taggers.simulation import CHOICES, MODES, Round, deal, simulate
 
@@ -69,14 +70,9 @@ def run(options: argparse.Namespace) -> None:
     resources = tagger_resources.read_resources(options, corpus, encoder)
     columns = _COLUMNS + (_DOUBT_COLUMNS if options.mode == "doubt" else ())
     how = {"mode": options.mode, "choice": options.choice, "encoder": encoder}
-    rows = []
-    for result in simulate(tagger, corpus, **sizes, **how, resources=resources):
-        rows.append(row := _figures(result))
-        if not options.json:
-            if result.number == 1:
-                print(*(f"{heading:>10}" for heading, _, _ in columns))
-            cells = ("-" if row[key] is None else format(row[key], to) for _, key, to in columns)
-            print(*(f"{cell:>10}" for cell in cells), flush=True)
+    with progress_bar("Simulating") as progress:
+        results = simulate(tagger, corpus, **sizes, **how, resources=resources, progress=progress)
+        rows = [_figures(result) for result in results]
     words, errors = (sum(row[key] for row in rows) for key in ("tagged_words", "errors"))
     if len(rows) < options.rounds:
         tagger_input.tell(f"The corpus ran out after round {len(rows)}.")
@@ -85,6 +81,10 @@ def run(options: argparse.Namespace) -> None:
         settings = {**how, "tagger": options.tagger, "encoder": tagger.encoder_}
         print(json.dumps({**settings, **totals, "rounds": rows}, indent=2))
     else:
+        print(*(f"{heading:>10}" for heading, _, _ in columns))
+        for row in rows:
+            cells = ("-" if row[key] is None else format(row[key], to) for _, key, to in columns)
+            print(*(f"{cell:>10}" for cell in cells))
         print(f"In all: {1 - errors / words:.2%} of {words:,} words right, {errors:,} wrong.")
 
 
