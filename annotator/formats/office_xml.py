@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.parsers import expat
 
-from annotator.formats import archives
+from annotator.formats import archives, limits
 from annotator.formats.content import BLOCK_BYTES, Content
 
 # An element's name without its prefix, and then its attributes as it opens or its text as it ends.
@@ -13,12 +13,16 @@ Event = tuple[str, dict[str, str] | str]
 def events(data: Content, name: str, part: str) -> Iterator[Event]:
     found: list[Event] = []
     text: list[str] = []
+    # Bytes since an element last ended, all of which the parser may be holding.
+    held = 0
 
     def start(element: str, attributes: dict[str, str]) -> None:
         text.clear()
         found.append((element.rpartition(":")[2], attributes))
 
     def end(element: str) -> None:
+        nonlocal held
+        held = 0
         found.append((element.rpartition(":")[2], "".join(text)))
         text.clear()
 
@@ -33,6 +37,8 @@ def events(data: Content, name: str, part: str) -> Iterator[Event]:
     parser.StartDoctypeDeclHandler = refuse
     with archives.opened(data, name) as archive, archive.open(part) as file:
         while block := file.read(BLOCK_BYTES):
+            if (held := held + len(block)) > 4 * limits.LINE_CHARACTERS:
+                raise ValueError("an element that never ends")
             parser.Parse(block)
             yield from found
             found.clear()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotator.formats import limits
 from annotator.formats.errors import FormatError
 from annotator.formats.xlsx_reading import Altered, Workbook
 from tests.formats.test_reading import zipped
@@ -59,6 +60,14 @@ def test_cells_and_rows_keep_their_places():
 def test_what_was_not_typed_so_is_marked(cell, settings, text):
     [(_, [found])] = rows_of(f"<row>{cell}</row>", settings=settings)
     assert (found, type(found)) == (text, Altered)
+
+
+def test_a_cell_is_not_held_past_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 50_000)
+    cell = "<row><c t='str'><v>%s</v></c></row>"
+    assert len(rows_of(cell % ("a" * 1_000) * 300)) == 300
+    with pytest.raises(FormatError, match="damaged"):
+        rows_of(cell % ("a" * 300_000))
 
 
 @pytest.mark.parametrize(
