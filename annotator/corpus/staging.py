@@ -118,15 +118,14 @@ class Staging:
         types, gold = self.word_types, self.gold
         new_forms = {word.form for s in chunk for word in s.words if word.form not in types}
         types.update(word_types_for(self.project, new_forms))
-        ids = iter(reserve_ids(Token, sum(len(sentence.words) for sentence in chunk)))
         tokens = []
         for pk, sentence in zip(sentence_ids, chunk, strict=True):
             cut = int(Origin.MACHINE if sentence.machine_cut else Origin.FILE)
             tokens += [
-                (next(ids), pk, at * SPACING, start, end, cut, form, types[form], extra, gold[code])
+                (pk, at * SPACING, start, end, cut, form, types[form], extra, gold[code])
                 for at, (form, code, start, end, extra, _) in enumerate(sentence.words, 1)
             ]
-        columns = "id sentence_id position start end origin form word_type_id extra gold_id"
+        columns = "sentence_id position start end origin form word_type_id extra gold_id"
         insert_rows(Token, columns, tokens)
         self.words += len(tokens)
 
