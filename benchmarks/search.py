@@ -63,10 +63,13 @@ def main(arguments: list[str]) -> int:
     targets = Targets()
     with ExitStack() as stack:
         sites = Site(stack, 1), Site(stack, _COPIES)
-        for name, page in _PAGES.items():
-            # By turns, so that whatever else is running slows both alike.
-            tries = [[site.milliseconds(*page) for site in sites] for _ in range(_TRIES)]
-            small, large = map(min, zip(*tries, strict=True))
-            targets.at_most(f"{name}, ms", small, 20, form=".1f")
-            targets.at_most(f"{name}, growth on {_COPIES} copies", large / small, 1.3, form=".2f")
+        # By turns, so that whatever else is running slows all pages and both sites alike.
+        tries = [
+            {name: [site.milliseconds(*page) for site in sites] for name, page in _PAGES.items()}
+            for _ in range(_TRIES)
+        ]
+    for name in _PAGES:
+        small, large = map(min, zip(*(each[name] for each in tries), strict=True))
+        targets.at_most(f"{name}, ms", small, 20, form=".1f")
+        targets.at_most(f"{name}, growth on {_COPIES} copies", large / small, 1.3, form=".2f")
     return targets.close()

@@ -182,7 +182,7 @@ def _pages(targets: Targets, lead: Visitor, small: str, large: str) -> None:
         lead.wait(project)
     for name in pages:
         few, many = (_timed(lead.get, addresses[project][name]) for project in (small, large))
-        print(f"{name}: {few * 1000:.0f} ms, and {many * 1000:.0f} ms with ten times the words")
+        targets.at_most(f"{name}, ms", many * 1000, 100, form=".0f")
         targets.at_most(f"{name}, growth for ten times the words", many / few, 2, form=".2f")
 
 

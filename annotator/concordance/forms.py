@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.concordance.expressions import AFTER, BEFORE
 from annotator.concordance.paging import MORE_LINES, SORTED_AT_ONCE
 from annotator.concordance.search import Neighbour, Search
-from annotator.concordance.tags import covered_by, level_of, same_at_level
+from annotator.concordance.tags import covered_by, same_at_level
 from annotator.corpus.document_filter import DocumentFilter
 from annotator.corpus.models import How, WordType
 from annotator.projects.models import Member, Project
@@ -40,6 +40,8 @@ SORTS = {
     "tag": _("gold tag"),
 }
 ORDERS = {"": _("by count"), "spelling": _("by spelling")}
+# Fields that find nothing by themselves.
+_QUALIFIERS = ("match", "sort", "pretag", "level")
 _NO_TAG = _("That tag is not in this project's tag set. Choose one from the list.")
 
 
@@ -93,6 +95,7 @@ class SearchForm(WordForm):
     by = _id(_("Tagged by"))
     round = forms.IntegerField(label=_("Round"), required=False, min_value=1, max_value=1 << 30)
     pretag = _id(_("Pre-tag"))
+    level = _id(_("Level"))
     sort = _choice(_("Sort by"), SORTS)
 
     def __init__(self, member: Member, data: Mapping[str, Any]) -> None:
@@ -118,7 +121,7 @@ class SearchForm(WordForm):
         if not self.is_valid():
             return None
         data = self.cleaned_data
-        asked = (value for name, value in data.items() if name not in ("match", "sort", "pretag"))
+        asked = (value for name, value in data.items() if name not in _QUALIFIERS)
         if not (self.documents or any(asked)):
             return None
         sides = ((BEFORE, "before"), (AFTER, "after"))
@@ -148,7 +151,7 @@ class SearchForm(WordForm):
         asked = {column: tag for column, tag in pair.items() if tag}
         if not tree.nodes.keys() >= set(asked.values()):
             return words.none()
-        level = level_of(tree, list(asked.values()))
+        level = self.cleaned_data["level"] or tree.working_level
         ids = {f"{column}__in": same_at_level(tree, tag, level) for column, tag in asked.items()}
         scored = [tag for tag in tree.nodes if not tree.is_underspecified(tag, level)]
         return words.filter(**ids).filter(gold__in=scored) if asked else words

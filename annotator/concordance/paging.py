@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import F
-
 from annotator.concordance.expressions import AFTER, BEFORE, beside, listed
 from annotator.concordance.lines import Line, lines_for
 from annotator.concordance.scanning import Place
@@ -16,7 +14,6 @@ from annotator.tagsets.tree import TagTree
 MORE_LINES = 100
 SORTED_AT_ONCE = 500
 _SORT_WORDS = 2
-_KEY = "word_type__key"
 
 
 class Onward(NamedTuple):
@@ -79,8 +76,8 @@ def _sorted(tokens: list[int], by: str, search: Search) -> list[int]:
         golds, tree = list(rows.values_list("pk", "gold")), TagTree.of(search.member.project)
         keys = {pk: [tree.code(gold) if gold else ""] for pk, gold in golds}
     else:
-        side = {"before": BEFORE, "after": AFTER}.get(by)
-        words = [beside(side, _KEY, n) for n in range(_SORT_WORDS)] if side else [F(_KEY)]
-        found = rows.values_list("pk", *words)
+        side = BEFORE if by == "before" else AFTER
+        neighbours = [beside(side, "key", skipped) for skipped in range(_SORT_WORDS)]
+        found = rows.values_list("pk", *(["word_type__key"] if by == "word" else neighbours))
         keys = {pk: [key or "" for key in texts] for pk, *texts in found}
     return sorted(tokens, key=keys.__getitem__)

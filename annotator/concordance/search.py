@@ -170,9 +170,9 @@ class Search:
             tokens = tokens.filter(Exists(decisions.filter(**conditions)))
         for side, key, tags in self.neighbours:
             if key:
-                tokens = tokens.alias(key=beside(side, "word_type__key")).filter(key=key)
+                tokens = tokens.alias(key=beside(side, "key")).filter(key=key)
             if tags is not None:
-                tokens = tokens.alias(tag=beside(side, "gold")).filter(tag__in=tags)
+                tokens = tokens.alias(tag=beside(side, "gold_id")).filter(tag__in=tags)
         return tokens
 
 

@@ -13,16 +13,6 @@ def covered_by(tree: TagTree, tag: int) -> list[int]:
     ]
 
 
-def level_of(tree: TagTree, tags: list[int]) -> int:
-    """The deepest level at which a confusion matrix can have all these tags."""
-    whole = (
-        level
-        for level in range(1, len(tree.levels) + 1)
-        if not any(tree.is_underspecified(tag, level) for tag in tags)
-    )
-    return max(whole, default=tree.working_level)
-
-
 def same_at_level(tree: TagTree, tag: int, level: int) -> list[int]:
     code = tree.code(tag, level)
     return [other for other in tree.nodes if tree.code(other, level) == code]

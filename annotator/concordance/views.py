@@ -8,7 +8,6 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from annotator.concordance import bulk, lexicon, table
-from annotator.concordance.choices import options, tag_choices, tag_options
 from annotator.concordance.forms import (
     MATCHES,
     ORDERS,
@@ -18,6 +17,7 @@ from annotator.concordance.forms import (
     OnwardForm,
     SearchForm,
 )
+from annotator.concordance.markup import lines_html, options, tag_choices, tag_options
 from annotator.concordance.paging import SORTED_AT_ONCE, Onward, next_page
 from annotator.concordance.search import Search
 from annotator.corpus.document_filter import DocumentFilter
@@ -134,6 +134,7 @@ def _next_lines(form: SearchForm, search: Search, onward: Onward) -> dict[str, A
     }
     return {
         "page": page,
+        "lines": lines_html(form.project, page.lines),
         "onward_fields": {name: _spaced(numbers) for name, numbers in fields.items()},
         "sorted_at_once": SORTED_AT_ONCE,
     }
@@ -152,7 +153,7 @@ def _lists(form: SearchForm) -> dict[str, Any]:
             name: tag_options(form.tree, tags, data.get(name))
             for name in ("tag", "before_tag", "after_tag")
         },
-        "pretag": data.get("pretag") and form.tree.code(data["pretag"]),
+        "pretag": data.get("pretag") and form.tree.code(data["pretag"], data.get("level")),
     }
 
 

@@ -105,7 +105,8 @@ def round_page(request: HttpRequest, member: Member, number: int) -> HttpRespons
         "whole": part_of(report.groups),
         "interval": interval(row.figures.overall),
         "blind_interval": interval(row.figures.blind),
-        "search": f"{reverse('concordance', args=[member.project.slug])}?round={number}&",
+        "search": reverse("concordance", args=[member.project.slug])
+        + f"?round={number}&level={report.level}&",
         "squares": report.confusions.squares(),
         "other_tags": len(report.confusions.labels[MOST_TAGS:]),
         "tags": report.tags(),

@@ -12,7 +12,7 @@ from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
-from annotator.concordance.choices import options
+from annotator.concordance.markup import options
 from annotator.corpus.contexts import Context
 from annotator.corpus.models import Annotation
 from annotator.errors import Refusal

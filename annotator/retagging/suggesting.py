@@ -11,7 +11,7 @@ from annotator.retagging.refining import Finer, Queue, commonest_first
 
 # The model learns from about this many, shared among the finer tags, however large the corpus.
 WORD_TYPES_LEARNT = 500
-USES_LEARNT = 200
+USES_LEARNT = 300
 # A word that has been decided this often counts fully.
 FULL_WEIGHT = 3
 

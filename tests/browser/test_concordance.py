@@ -102,3 +102,16 @@ def test_a_sentence_that_is_recut_is_shown_once_and_whole(make_project, open_pag
     page.keyboard.press("]")
     expect(page.locator("#lines .word bdi")).to_have_text(["ang", "aso", "at", "ang pusa", "ang"])
     expect(page.locator(".word.current")).to_have_count(1)
+
+
+def test_a_search_by_tag_leads_on_to_suggestions(make_project, open_page, lead, look):
+    project = make_project(KHMER[:8] * 130, KHMER[8:], language="km")
+    page = open_page(lead)
+    page.goto(f"{project}search/")
+    page.select_option("[name=tag]", label="NOUN Noun")
+    page.select_option("[name=sort]", "before")
+    page.press("[name=form]", "Enter")
+    expect(page.locator("#lines .notice")).to_contain_text("these 500 are sorted among themselves")
+    look(page, "search-sorted")
+    page.get_by_role("link", name="as a suggestion").click()
+    expect(page.locator("#lines .word[data-state=suggested] b").first).to_have_text("NOUN")

@@ -145,3 +145,23 @@ def test_children_are_generated_from_factors_and_printed(make_project, open_page
     expect(page.locator(".entry:has(h2:has-text('PROPN')) mark")).to_have_text("iPhone")
     page.emulate_media(media="print")
     look(page, "tagsets-booklet")
+
+
+def test_a_compound_is_refined_to_one_that_does_not_exist_yet(make_project, open_page, lead):
+    gold = ["kahapong/RBW_CCP umaga/NNC", "kahapong/RBW_CCP gabi/NNC"]
+    project = make_project(gold, gold[:1], tagset="filipino-mgnn")
+    page = open_page(lead)
+    page.goto(f"{project}tags/")
+    row(page, "RBW").click()
+    page.get_by_role("link", name="Split").click()
+    page.fill("#id_tags", "RBWT time\nRBWF frequency")
+    page.get_by_role("button", name="Preview").click()
+    agree(page)
+    page.locator("#waiting").get_by_role("link", name="RBW_CCP").click()
+    page.get_by_role("link", name="Review each use").click()
+    page.wait_for_selector(".word.current.coarse")
+    page.keyboard.type("rbwt_ccp")
+    press(page, "Enter")
+    saved(page)
+    page.reload()
+    expect(page.locator(".word.coarse b")).to_have_text(["RBWT_CCP"])

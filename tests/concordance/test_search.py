@@ -137,6 +137,19 @@ def test_each_square_of_the_confusion_matrix_leads_to_its_words_even_after_chang
     assert {form.lower() for _, form, _ in found(team, round=1, form="ang")} == {"ang"}
 
 
+def test_a_square_at_a_higher_level_leads_to_all_the_compounds_that_it_counts(db):
+    team = Team(tagset="filipino-mgnn", seed_size=2, batch_size=2)
+    team.load("bukas/RBW_CCP noon/RBD_CCP\n", gold=True)
+    team.load("bukas noon\n", gold=False)
+    work()
+    words = zip(team.words(2), ("RBW_CCP", "RBD_CCP"), strict=True)
+    team.send(team.annotator, *(team.edit(word, code) for word, code in words))
+    work()
+    page = unescape(client_of(team.viewer.user).get(f"{team.url}rounds/1/?level=1").text)
+    (query,) = re.findall(r'search/\?([^"]+)">2</a>', page)
+    assert numbers(team, **dict(parse_qsl(query))) == [2, 2]
+
+
 @pytest.mark.parametrize("sort", ["", "after"])
 def test_small_steps_find_every_match_once(team, monkeypatch, sort):
     monkeypatch.setattr(expressions, "FEW", 5)
@@ -239,6 +252,14 @@ def test_a_search_without_lines_says_why(small, query, message):
     (page,) = pages(small, **query)
     assert message in page
     assert lines_on(page) == []
+
+
+def test_words_and_tags_stay_text_on_the_page(db):
+    team = Team(tagset="")
+    team.load("<i1>\tA\n<i2>\t<i3>\n<i4>\tA\n", gold=True, format="vertical")
+    (page,) = pages(team, form="<i2>")
+    assert lines_on(page) == [(1, "<i2>", "<i3>")]
+    assert not re.search(r"<i\d>", page)
 
 
 def test_a_viewer_can_search_but_not_change(small):

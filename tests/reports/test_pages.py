@@ -66,7 +66,7 @@ def test_a_rounds_page_explains_its_fall_and_links_to_the_words(two_rounds):
     assert page.context["fallen_tags"] == [("NNP", 25), ("JJ", 12.5)]
     proper = page.context["tags"][0]
     assert (proper.label.code, proper.part.overall, proper.precision) == ("NNP", (2, 4), (2, 2))
-    link = f"?round=2&pretag={team.key('NNC')}&tag={team.key('NNP')}"
+    link = f"&pretag={team.key('NNC')}&tag={team.key('NNP')}"
     addresses = map(html.unescape, re.findall(r'href="([^"]*)">2<', page.text))
     (address,) = (address for address in addresses if address.endswith(link))
     assert client_of(team.viewer.user).get(address).text.count("පොත</") >= 2
