@@ -5,6 +5,8 @@ A command is a module of this package with a docstring, `add_arguments(parser)` 
 """
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -36,6 +38,9 @@ COMMANDS = SITE_COMMANDS | FILE_COMMANDS
 
 
 def main() -> None:
+    # Starting and ending make many objects and little garbage, and looking for it is slow.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -13,6 +13,7 @@ from importlib import import_module
 import ifaddr
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
@@ -21,6 +22,7 @@ from annotator.backups.upkeep import start_upkeep
 from annotator.errors import Refusal
 from annotator.jobs.models import Lane
 from annotator.jobs.workers import start_workers
+from annotator.projects.models import Project
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
@@ -98,9 +100,11 @@ def _own_names() -> list[str]:
 
 
 def _warm_up() -> None:
-    """So that no one's first page waits for these imports."""
+    """So that no one's first page waits for these to load."""
     import_module(settings.ROOT_URLCONF)
-    import_module("langcodes")
+    for project in Project.objects.all():
+        _ = project.language.name
+    connection.close()
     # What is loaded by now stays, so no request need look through it for garbage.
     gc.collect()
     gc.freeze()
