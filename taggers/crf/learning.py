@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 from taggers.base import Floats
 from taggers.crf.chain import Chain
 from taggers.crf.hashing import Rows
-from taggers.crf.vectors import step_size
+from taggers.crf.homographs import Uses
+from taggers.crf.vectors import as_floats
 from taggers.crf.weights import Weights
 
 
@@ -35,9 +36,9 @@ class Rates(NamedTuple):
         )
 
 
-PLAIN = Rates(margin=6.5, dropout=0.4, features=0.33, transitions=0.7, dense=0)
+PLAIN = Rates(margin=6.5, dropout=0.4, features=0.15, transitions=0.7, dense=0)
 # Features would learn the gold by heart before the vectors had their say, so they go slower.
-WITH_VECTORS = Rates(margin=13, dropout=0.4, features=0.25, transitions=0.7, dense=2.5)
+WITH_VECTORS = Rates(margin=14, dropout=0.4, features=0.12, transitions=0.7, dense=3.2)
 
 # The share of a gradient that a label passes to one with all the same ancestors and parts.
 _KINSHIP = 0.5
@@ -58,6 +59,7 @@ class Examples(NamedTuple):
     choices: NDArray[np.bool_]
     priors: NDArray[np.int8] | None
     vectors: NDArray[np.int8] | None
+    homographs: Rows
 
 
 class Batch:
@@ -87,6 +89,7 @@ class Batch:
         self.certain = bool((examples.choices.sum(1) == 1).take(self.targets).all())
         self.priors = None if examples.priors is None else examples.priors.take(chain.words, 0)
         self.vectors = None if examples.vectors is None else examples.vectors.take(chain.words, 0)
+        self.homographs = Uses.among(examples.homographs.take(chain.words))
 
 
 class Learner:
@@ -123,9 +126,8 @@ class Learner:
         if batch.priors is not None:
             scores += batch.priors
         if batch.vectors is not None:
-            vectors = batch.vectors.astype(np.float32)
-            size = np.float32(step_size(vectors.shape[1]))
-            scores += size * (vectors @ weights.dense)
+            vectors = as_floats(batch.vectors)
+            scores += weights.score_vectors(vectors, batch.homographs)
         errors, pair_errors = self._errors(batch, scores)
 
         weights.transition_squares += pair_errors**2
@@ -138,16 +140,19 @@ class Learner:
         squares = weights.feature_squares.take(batch.rows)
         squares += np.einsum("ij,ij->i", gradient, gradient)
         weights.feature_squares[batch.rows] = squares
-        gradient *= (pace * self._rates.features / np.sqrt(squares + 0.01))[:, None]
+        # Under AdaGrad's square root, rare features would do what common ones should learn to.
+        gradient *= (pace * self._rates.features / np.sqrt(np.sqrt(squares + 0.1)))[:, None]
         local -= gradient
         _as_records(cells)[batch.rows] = _as_records(local)
         # The masked values of every batch together would outweigh the model.
         batch.matrix.data = batch.transposed.data = np.empty(0, np.float32)
 
         if batch.vectors is not None:
-            gradient = vectors.T @ (errors * size)
+            rate = pace * self._rates.dense
+            weights.homographs.learn(errors, batch.homographs, vectors, rate)
+            gradient = vectors.T @ errors
             weights.dense_squares += np.vdot(gradient, gradient) / len(gradient)
-            gradient *= pace * self._rates.dense / np.sqrt(weights.dense_squares + 0.001)
+            gradient *= rate / np.sqrt(weights.dense_squares + 0.001)
             weights.dense -= gradient
 
     def _errors(self, batch: Batch, scores: Floats) -> tuple[Floats, Floats]:

@@ -11,9 +11,10 @@ from taggers.base import Floats
 from taggers.crf.calibration import Calibration
 from taggers.crf.chain import Chain
 from taggers.crf.features import extract
+from taggers.crf.homographs import Uses
 from taggers.crf.lexicon import Entries, Lexicon
 from taggers.crf.text import Text
-from taggers.crf.vectors import Scaler, step_size
+from taggers.crf.vectors import Scaler, as_floats
 from taggers.crf.weights import Weights
 from taggers.labels import Labels
 from taggers.records import Sentence
@@ -101,7 +102,8 @@ class Model:
             scores[new.take(text.types)] -= _CLOSED_PENALTY * self.labels.closed()
         softening = _SOFTENING
         if (vectors := self.scaler.standardise(block.sentences)) is not None:
-            scores += vectors.astype(np.float32) @ (weights.dense * step_size(self.scaler.width))
+            uses = Uses.among(weights.homographs.rows(text))
+            scores += weights.score_vectors(as_floats(vectors), uses)
             softening = _SOFTENING_WITH_VECTORS
         scores *= softening
         layout = Chain(text.starts, text.lengths)

@@ -42,6 +42,8 @@ def train(
     blocks = [model.block(group) for group in in_groups(sentences, size)]
     for block in blocks:
         model.lexicon.count(block.text, block.labels)
+    if model.scaler.width:
+        model.weights.homographs.choose(model.lexicon.words, model.scaler.width)
 
     passes = int(np.clip(0 if quick else round(_WORDS_READ / words), _FEWEST_PASSES, _MOST_PASSES))
     learner = _learner(model, seed, passes)
@@ -179,4 +181,5 @@ def _examples(model: Model, block: Block, words_left: int, random: np.random.Gen
         block.choices,
         model.priors(text, entries),
         model.scaler.standardise(block.sentences),
+        model.weights.homographs.rows(text),
     )

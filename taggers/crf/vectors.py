@@ -69,6 +69,8 @@ class Scaler:
         return stacked
 
 
-def step_size(width: int) -> float:
-    """What one step counts for, so that a vector's length is about 1 whatever its width."""
-    return float(1 / (_STEPS * max(width, 1) ** 0.5))
+def as_floats(standardised: NDArray[np.int8]) -> Floats:
+    """A vector's length is then about 1, whatever its width."""
+    vectors = standardised.astype(np.float32)
+    vectors *= np.float32(1 / (_STEPS * standardised.shape[1] ** 0.5))
+    return vectors

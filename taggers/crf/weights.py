@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from taggers.base import Floats
 from taggers.crf.features import Features, type_values
 from taggers.crf.hashing import Rows
+from taggers.crf.homographs import Homographs, Uses
 from taggers.crf.table import Table
 
 # Weights are kept as whole numbers of this unit, so that a saved model is small and exact.
@@ -21,6 +22,7 @@ class Weights:
         self.features = Table()
         self.transitions: Floats = np.zeros((0, 0), np.float32)
         self.dense: Floats = np.zeros((0, 0), np.float32)
+        self.homographs = Homographs()
         # AdaGrad's sums of squared gradients: what has been corrected often moves slowly.
         self.feature_squares: Floats = np.zeros(1, np.float32)
         self.transition_squares: Floats = np.zeros((0, 0), np.float32)
@@ -48,6 +50,11 @@ class Weights:
             scores += self._sum(tables).take(neighbours[0], 0)
         return scores
 
+    def score_vectors(self, vectors: Floats, uses: Uses) -> Floats:
+        scores: Floats = vectors @ self.dense
+        self.homographs.add_scores(scores, uses, vectors)
+        return scores
+
     def _sum(self, rows: Sequence[Rows] | Rows) -> Floats:
         cells = self.features.cells
         total: Floats = cells.take(rows[0], 0)
@@ -65,15 +72,17 @@ class Weights:
         self.features.cells[rows] = chosen
 
     def clear(self) -> None:
-        for array in (self.features.cells, *(getattr(self, name) for name in _ARRAYS)):
+        tables = (self.features.cells, self.homographs.weights, self.homographs.squares)
+        for array in (*tables, *(getattr(self, name) for name in _ARRAYS)):
             array.fill(0)
 
     def pack(self) -> dict[str, NDArray[Any]]:
         arrays = {name: getattr(self, name) for name in _ARRAYS}
-        return arrays | self.features.pack("features", UNIT)
+        return arrays | self.features.pack("features", UNIT) | self.homographs.pack()
 
     def unpack(self, arrays: dict[str, NDArray[Any]], labels: int, inputs: int) -> None:
         self.features.unpack("features", arrays, labels, UNIT)
+        self.homographs.unpack(arrays, labels, inputs)
         self.grow(labels, inputs)
         for name in _ARRAYS:
             setattr(self, name, arrays[name].astype(np.float32).reshape(getattr(self, name).shape))

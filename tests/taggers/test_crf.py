@@ -164,6 +164,37 @@ def test_vectors_tell_what_forms_cannot(method):
     assert accuracy(tagger, with_vectors(30, 1, telling=True)) > 0.95
 
 
+def with_homographs(count, seed):
+    """What makes one word an A makes the other a B, which shared weights cannot learn."""
+    random = np.random.default_rng(seed)
+    words, sides = random.integers(2, size=(2, count, 8))
+    vectors = (random.normal(size=(count, 8, 16)) + 5 * np.eye(16)[sides]).astype("f2")
+    return [
+        Sentence(["xy"[n] for n in forms], ["AB"[n] for n in labels], rows)
+        for forms, labels, rows in zip(words, words ^ sides, vectors, strict=True)
+    ]
+
+
+def test_a_word_with_two_tags_reads_the_vectors_in_its_own_way():
+    tagger, new = (
+        make_tagger().fit(with_homographs(150, 0), resources=ENCODED),
+        with_homographs(30, 1),
+    )
+    assert accuracy(tagger, new) > 0.95
+    more = [Sentence(["x", "z"], ["A", "NEW"], new[0].vectors[:2])]
+    copy = reloaded(tagger).partial_fit(more)
+    assert copy.suggest(bare(new)) == tagger.partial_fit(more).suggest(bare(new))
+    assert accuracy(copy, new) > 0.95
+
+
+def test_a_homograph_with_a_label_that_the_model_lacks_is_refused():
+    tagger = make_tagger().fit(with_homographs(50, 0), resources=ENCODED)
+    state = tagger.get_state()
+    state.arrays["homographs-labels"][-1, -1] = 2
+    with pytest.raises(ValueError, match="do not fit"):
+        tagger.set_state(state)
+
+
 def test_vectors_that_tell_nothing_are_left_out():
     gold = with_vectors(150, 0, telling=False)
     tagger = make_tagger().fit(gold, resources=ENCODED)
