@@ -9,16 +9,18 @@ from taggers.base import Floats
 
 # A word is new, rare or common by its uses in training, and each kind is adjusted by itself.
 _KINDS = np.array([1, 5])
-# What is seen of one kind counts this much for the others.
-_SHARING = 0.06
 # Past guesses are counted by the logarithm of their odds, to the nearest of these.
 _STEP = 0.25
 _LOG_ODDS = np.arange(-5, 14, _STEP)
 _SLOPES, _SHIFTS = (
     grid.ravel() for grid in np.meshgrid(np.geomspace(0.1, 2.5, 36), np.linspace(-2, 2, 33))
 )
-# Before any evidence, a line costs this much. With little gold, the odds are usually too low.
-_PRIOR = 8 * np.log(_SLOPES / 0.7) ** 2 + 2 * (_SHIFTS - 0.8) ** 2
+# How far each line is from the usual one for each kind. New words need much the same shift in
+# every corpus, and are where a little gold misleads most. The odds of rare words are too low.
+_USUAL_SHIFTS, _FIRMNESS = np.array([[0.2], [1], [0]]), np.array([[20], [8], [1.3]])
+_DISTANCES = 13 * np.log(_SLOPES / 0.8) ** 2 + _FIRMNESS * (_SHIFTS - _USUAL_SHIFTS) ** 2
+# What it costs before any evidence. That levels off, so that noisy gold can move a line far.
+_PRIOR = 3 * np.log1p(_DISTANCES)
 # Evidence fades by a factor of e over this many words, since the tagger itself moves on.
 _MEMORY = 6000
 _MORE_ERRORS = 1.1
@@ -59,8 +61,7 @@ class Calibration:
 
     def _lines(self) -> NDArray[np.float64]:
         """Each kind's slope and shift: their means over a grid, weighted by how well they fit."""
-        counts = (self.counts + _SHARING * self.counts.sum(0)).reshape(len(self.counts), -1)
-        losses = counts @ _losses() + _PRIOR
+        losses = self.counts.reshape(len(self.counts), -1) @ _losses() + _PRIOR
         belief = np.exp(np.maximum(losses.min(1, keepdims=True) - losses, -50))
         lines: NDArray[np.float64] = np.array([belief @ _SLOPES, belief @ _SHIFTS]) / belief.sum(1)
         return lines

@@ -21,9 +21,10 @@ _SMOOTHING = np.float32(3)
 _TRUST = np.float32(0.6)
 _GUESS_WEIGHT = np.float32(0.5)
 _ELSEWHERE_STEPS = 64
-# The mean of a word's other uses takes the place of this much of the evidence at hand. The rest
-# is kept on top of it, since uses that agree make a tag surer than any one of them does.
+# The mean of a word's other uses takes the place of this much of the evidence at hand.
 _ELSEWHERE_PULL = 0.85
+# Uses that agree make a tag surer than any one of them does, and the more of them the surer.
+_AGREEMENT = 0.08
 _ELSEWHERE_FLOOR = 0.003
 
 _Change = tuple[Table, NDArray[Any], NDArray[Any], NDArray[Any]]
@@ -110,9 +111,11 @@ class Lexicon:
         sums = self.elsewhere.cells[rows[text.types[tokens]]] / _ELSEWHERE_STEPS
         uses = np.maximum(sums.sum(1, keepdims=True), 1)
         # One of those uses is likely the very one at hand, and says nothing new.
-        others = (uses - 1) / uses
+        others = (uses - 1) / (uses - 0.5)
         drawn = probabilities[tokens] ** (1 - _ELSEWHERE_PULL * others)
-        drawn *= (sums / uses + _ELSEWHERE_FLOOR) ** others
+        drawn *= (sums / uses + _ELSEWHERE_FLOOR) ** (
+            others * _ELSEWHERE_PULL + _AGREEMENT * np.log(uses)
+        )
         probabilities[tokens] = drawn / drawn.sum(1, keepdims=True)
         return probabilities
 
