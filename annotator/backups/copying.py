@@ -31,10 +31,10 @@ from annotator.backups.tables import (
 from annotator.corpus.models import Action
 from annotator.database.bulk import chunks
 from annotator.errors import Refusal
-from annotator.jobs.queue import Progress
 from annotator.projects.models import Project
 from annotator.tagsets.models import Tag
 from taggers.modelfile import load_model, load_segmenter, save_model
+from taggers.progress import Progress
 
 # Each costs 16 bytes of memory, and a word takes two or three.
 MOST_ROWS = 30_000_000

@@ -16,13 +16,13 @@ from annotator.backups.people import StandIns
 from annotator.corpus.models import Action, Tally
 from annotator.database.statistics import measure_after_loading
 from annotator.errors import Refusal
-from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.projects.models import Project, Role
 from annotator.rounds.models import Round
 from annotator.tagsets.models import TagSet
 from annotator.workflow.consequences import after_other_change
 from annotator.workflow.new_project import free_slug
 from taggers.encoder import DEFAULT_ENCODER
+from taggers.progress import Progress, no_progress, part_of
 
 
 def add_projects(

@@ -1,12 +1,13 @@
 """Backing up and restoring a project in the background, for the pages."""
 
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 from uuid import UUID, uuid4
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -20,8 +21,9 @@ from annotator.backups.writing import back_up_project
 from annotator.errors import Refusal
 from annotator.formats.limits import FILE_BYTES, MEGABYTE, ZIP_MEMBERS
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, Task, dismiss_jobs, enqueue
+from annotator.jobs.queue import Task, dismiss_jobs, enqueue
 from annotator.projects.models import Member, Project
+from taggers.progress import Progress
 
 BACK_UP = Task("annotator.backups.tasks.back_up_task", gettext_noop("Making a backup"))
 RESTORE = Task("annotator.backups.tasks.restore_task", gettext_noop("Restoring"))
@@ -50,9 +52,13 @@ def queue_backup(lead: Member) -> None:
 
 def back_up_task(job: Job, progress: Progress) -> str:
     ((stored, _name),) = job.arguments["uploads"]
-    with tempfile.TemporaryFile() as file:
-        # With no progress: recording it is a write, which the backup's snapshot cannot make.
-        back_up_project(job.project, file)
+    with tempfile.TemporaryFile() as file, ThreadPoolExecutor(1) as other:
+        # Recording progress is a write, which the backup's own connection cannot make.
+        def report(share: float) -> None:
+            other.submit(progress, share)
+
+        back_up_project(job.project, file, report)
+        other.submit(connections.close_all)
         job.delete_uploads()
         default_storage.save(stored, File(file))
     return _("The backup is ready to download.")

@@ -11,8 +11,8 @@ from annotator.backups.archive import Backup, insert_batch
 from annotator.backups.tables import SITE_TABLES, columns, project_tables
 from annotator.database.statistics import measure_after_loading
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, no_progress
 from annotator.projects.models import Project
+from taggers.progress import Progress, no_progress
 
 
 def site_is_empty() -> bool:

@@ -27,9 +27,9 @@ from annotator.backups.tables import (
 )
 from annotator.database.bulk import chunks
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, no_progress
 from annotator.projects.models import Project
 from annotator.transfer.models import Draft
+from taggers.progress import Progress, no_progress
 
 
 def back_up_site(file: IO[bytes], progress: Progress = no_progress) -> None:

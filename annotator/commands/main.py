@@ -76,7 +76,8 @@ def dispatch(arguments: list[str]) -> None:
     module.add_arguments(parser)
     options = parser.parse_args(arguments[1:])
     if name in SITE_COMMANDS:
-        import_module("annotator.database.schema").migrate()
+        with import_module(f"{__package__}.progress").progress_bar("Preparing the database") as bar:
+            import_module("annotator.database.schema").migrate(bar)
     module.run(options)
 
 

@@ -1,17 +1,19 @@
 """Progress bars, on standard error if that is a terminal, for what keeps people waiting."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from tqdm import tqdm
+
+from taggers.progress import Progress
 
 T = TypeVar("T")
 _BAR: dict[str, Any] = {"delay": 0.3, "disable": None, "leave": False, "miniters": 0}
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+def progress_bar(label: str) -> Iterator[Progress]:
     """Gives a function that takes the share done, from 0 to 1."""
     with tqdm(desc=label, total=1000, bar_format="{l_bar}{bar}| {remaining} left", **_BAR) as bar:
 

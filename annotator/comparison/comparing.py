@@ -6,12 +6,12 @@ from functools import partial
 from annotator.comparison.models import LastComparison
 from annotator.corpus.models import Tally
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, part_of
 from annotator.rounds.examples import all_gold, resources
 from annotator.rounds.vectors import encoder_behind, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.catalog import NAMES, make_tagger
 from taggers.comparison.cross_validation import compare
+from taggers.progress import Progress, part_of
 
 
 def compare_taggers(job: Job, progress: Progress) -> None:

@@ -17,6 +17,7 @@ from annotator.corpus.models import How, WordType
 from annotator.projects.models import Member, Project
 from annotator.rounds.figures import scored_words
 from annotator.rounds.models import Round, RoundWord
+from annotator.tagsets.compounds import is_coarse
 from annotator.tagsets.tree import TagTree
 from taggers.folding import fold
 
@@ -153,7 +154,7 @@ class SearchForm(WordForm):
             return words.none()
         level = self.cleaned_data["level"] or tree.working_level
         ids = {f"{column}__in": same_at_level(tree, tag, level) for column, tag in asked.items()}
-        scored = [tag for tag in tree.nodes if not tree.is_underspecified(tag, level)]
+        scored = [tag for tag in tree.nodes if not is_coarse(tree, tag, level)]
         return words.filter(**ids).filter(gold__in=scored) if asked else words
 
 

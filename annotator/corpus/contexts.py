@@ -20,7 +20,7 @@ def context_at(forms: Sequence[str], at: int, width: int) -> Context:
 
 def contexts_of(tokens: Mapping[int, int], width: int) -> dict[int, Context]:
     """For tokens, each with its sentence. One that has just been re-cut is left out."""
-    found = {}
+    found: dict[int, Context] = {}
     for words in tokens_of({*tokens.values()}, "id", "form").values():
         ids, forms = zip(*words, strict=True)
         found |= {pk: context_at(forms, at, width) for at, pk in enumerate(ids) if pk in tokens}

@@ -24,9 +24,9 @@ from annotator.corpus.suggestions import SentenceSuggestions, Suggested, store_s
 from annotator.corpus.word_types import word_types_for
 from annotator.database.bulk import add_to_counts, chunks, insert_rows, reserve_ids
 from annotator.formats import records, treetagger
-from annotator.jobs.queue import Progress
 from annotator.tagsets.models import Tag
 from annotator.tagsets.tree import TagTree
+from taggers.progress import Progress
 
 # About 50 ms of holding the write lock.
 WORDS_AT_ONCE = 5000

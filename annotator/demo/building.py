@@ -12,7 +12,6 @@ from annotator.formats.reading import read_file
 from annotator.formats.records import Sentence
 from annotator.formats.writing import write
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, no_progress
 from annotator.paths import FIXTURES
 from annotator.projects.models import Project
 from annotator.rounds.models import Place, Round
@@ -21,6 +20,7 @@ from annotator.tagsets.tree import TagTree
 from annotator.transfer.importing import import_files
 from annotator.transfer.survey import Options, Upload
 from annotator.workflow.consequences import after_tagging
+from taggers.progress import Progress, no_progress
 
 SEED_SENTENCES = 28
 FINISHED_ROUNDS = 4

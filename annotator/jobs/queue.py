@@ -1,6 +1,5 @@
 """Asking for work, and asking for it again."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -15,8 +14,6 @@ from annotator.accounts.models import User
 from annotator.jobs.models import Job, Lane
 from annotator.projects.models import Project
 
-Progress = Callable[[float], None]
-
 
 class Task(NamedTuple):
     """Names a function of `(job, progress)` that may return a message and is safe to run twice."""
@@ -24,15 +21,6 @@ class Task(NamedTuple):
     path: str
     title: str
     lane: Lane = Lane.SLOW
-
-
-def no_progress(share: float) -> None:
-    """For callers that show none."""
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    """Lets one step report from 0 to 1 on its own stretch of the bar."""
-    return lambda share: progress(start + share * (end - start))
 
 
 def enqueue(task: Task, project: Project, user: User | None = None, **arguments: Any) -> Job:

@@ -36,7 +36,6 @@ class Language:
     final_marks: str
     code_page: str
     name_in_profile: str = ""
-    local_name: str = ""
     abbreviations: tuple[str, ...] = ()
     affixes: tuple[Affix, ...] = ()
     tagsets: tuple[str, ...] = ("universal",)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from annotator.accounts.models import User
 from annotator.quality.coefficients import Agreement, agreement
 from annotator.quality.round_work import Pair
+from annotator.tagsets.compounds import is_coarse
 from annotator.tagsets.tree import TagTree
 
 Pairs = Mapping[Pair, int]
@@ -46,7 +47,7 @@ def as_codes(pairs: Pairs, tree: TagTree, level: int) -> Codes:
 @lru_cache(maxsize=10_000)
 def _compared(tree: TagTree, level: int, one: int, other: int) -> tuple[str, str] | None:
     """A word is left out if a tag stops above the level, unless the two differ above it."""
-    vague = tree.is_underspecified(one, level) or tree.is_underspecified(other, level)
+    vague = is_coarse(tree, one, level) or is_coarse(tree, other, level)
     if vague and tree.agreed(one, other):
         return None
     return tree.code(one, level), tree.code(other, level)

@@ -135,9 +135,14 @@ def _is_all_gold(project: Project) -> Exists:
 
 def _drawn(project: Project, taken: set[int]) -> Iterator[tuple[int, int]]:
     """A sentence and its length for each tag in turn, round and round."""
-    tags = list(project.tags.filter(count__gt=0).values_list("pk", flat=True))
+    tags = list(project.tags.filter(count__gt=0).order_by("count").values_list("pk", flat=True))
+    # The commonest tag's words span the gold.
+    ids = Token.objects.filter(gold__in=tags[-1:]).order_by("pk").values_list("pk", flat=True)
+    first, last = ids.first() or 0, ids.last() or 0
+    tokens = Token.objects.annotate(fit=_is_all_gold(project)).order_by("pk")
+    rows = tokens.values_list("sentence", "sentence__words", "fit")
     random.shuffle(tags)
-    queues = deque(_sentences_with(project, tag, taken) for tag in tags)
+    queues = deque(_sentences_with(rows, tag, random.randint(first, last), taken) for tag in tags)
     while queues:
         queue = queues.popleft()
         if sentence := next(queue, None):
@@ -145,13 +150,10 @@ def _drawn(project: Project, taken: set[int]) -> Iterator[tuple[int, int]]:
             queues.append(queue)
 
 
-def _sentences_with(project: Project, tag: int, taken: set[int]) -> Iterator[tuple[int, int]]:
-    """Those near a random place, and those at the start, each found by one seek in an index."""
-    uses = Token.objects.filter(gold=tag).order_by("pk")
-    ids = uses.values_list("pk", flat=True)
-    rows = uses.annotate(fit=_is_all_gold(project)).values_list(
-        "sentence", "sentence__words", "fit"
-    )
-    for start in (random.randint(ids.first() or 0, ids.last() or 0), 0):
-        near = dict.fromkeys(rows.filter(pk__gte=start)[:_TRIES_FOR_A_TAG])
+def _sentences_with(
+    rows: "QuerySet[Token, tuple[int, int, bool]]", tag: int, place: int, taken: set[int]
+) -> Iterator[tuple[int, int]]:
+    """Those near a place, and those at the start, each found by one seek in an index."""
+    for start in (place, 0):
+        near = dict.fromkeys(rows.filter(gold=tag, pk__gte=start)[:_TRIES_FOR_A_TAG])
         yield from ((pk, words) for pk, words, fit in near if fit and pk not in taken)

@@ -12,7 +12,6 @@ from annotator.corpus.reading import in_order, tokens_of
 from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import insert_rows
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, part_of
 from annotator.projects.models import Project
 from annotator.quality.findings import MOST_FINDINGS, standing_verdicts
 from annotator.quality.models import Finding
@@ -20,6 +19,7 @@ from annotator.rounds.examples import labels_of, resources
 from annotator.rounds.vectors import encoder_behind, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.error_finding import Suspect, find_suspects
+from taggers.progress import Progress, part_of
 from taggers.records import Sentence
 
 # Each token's id, gold and form, sentence by sentence.

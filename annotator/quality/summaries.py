@@ -7,13 +7,13 @@ from django.db.models import Q, QuerySet
 
 from annotator.database.bulk import insert_rows, upsert_counts
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress
 from annotator.projects.models import Project
 from annotator.quality.models import DocumentScore, Effort, Pairing, PairTotal, Summary, TagScore
 from annotator.quality.round_work import Pair, efforts_in, pairs_in
 from annotator.quality.scores import count_scores
 from annotator.rounds.figures import Figures, score
 from annotator.rounds.models import Round
+from taggers.progress import Progress
 
 _PAIR_COLUMNS = " ".join(Pair._fields)
 

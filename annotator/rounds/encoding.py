@@ -7,7 +7,6 @@ from annotator.corpus.models import Tally
 from annotator.database.bulk import chunks
 from annotator.errors import Refusal
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, part_of
 from annotator.projects.models import Project
 from annotator.rounds.examples import all_gold, examples
 from annotator.rounds.learning import request_learning
@@ -17,6 +16,7 @@ from annotator.rounds.vectors import MOST_WORDS, encoder_of, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.encoder.preparing import prepare
 from taggers.errors import TaggerError
+from taggers.progress import Progress, part_of
 from taggers.records import Sentence
 
 SENTENCES_AT_ONCE = 150

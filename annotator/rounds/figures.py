@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, QuerySet
 
 from annotator.rounds.models import Outcome, Round, RoundWord
+from annotator.tagsets.compounds import is_coarse
 from annotator.tagsets.tree import TagTree
 
 
@@ -78,7 +79,7 @@ def scored_words(round_: Round) -> QuerySet[RoundWord]:
 
 def is_right(tree: TagTree, level: int, machine: int, gold: int) -> bool | None:
     """None if the gold does not go as deep as the level, or the tagger was not asked to."""
-    if tree.is_underspecified(gold, level):
+    if is_coarse(tree, gold, level):
         return None
     if tree.is_underspecified(machine, level) and tree.resolve(machine) in tree.lineage(gold):
         return None

@@ -19,7 +19,7 @@ from annotator.corpus.suggestions import (
 )
 from annotator.database.bulk import chunks
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, postpone
+from annotator.jobs.queue import postpone
 from annotator.projects.models import Project
 from annotator.rounds.examples import (
     Example,
@@ -40,6 +40,7 @@ from annotator.rounds.vectors import encoder_of, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.base import Tagger
 from taggers.modelfile import load_model
+from taggers.progress import Progress
 from taggers.schedule import SEED_GROWTH
 
 LEARNERS_KEPT = 3

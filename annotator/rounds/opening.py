@@ -11,7 +11,6 @@ from django.utils import timezone
 
 from annotator.corpus.suggestions import SentenceSuggestions, with_imported
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, part_of
 from annotator.projects.models import BatchChoice, Project
 from annotator.rounds.dealing import deal, is_ours, stage
 from annotator.rounds.examples import (
@@ -30,6 +29,7 @@ from annotator.rounds.segmenting import segment
 from annotator.rounds.training import PATIENCE, train
 from annotator.tagsets.tree import TagTree
 from taggers.modelfile import save_model
+from taggers.progress import Progress, part_of
 from taggers.selection import most_informative
 
 

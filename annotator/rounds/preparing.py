@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress
 from annotator.projects.models import Project
 from annotator.rounds.examples import (
     Example,
@@ -27,6 +26,7 @@ from annotator.rounds.vectors import with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.base import Tagger
 from taggers.catalog import make_tagger
+from taggers.progress import Progress
 from taggers.schedule import QUICK_TO_TRAIN
 
 if TYPE_CHECKING:

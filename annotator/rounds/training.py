@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.projects.models import Project
 from annotator.rounds.examples import Example, resources
 from annotator.rounds.vectors import encoder_behind, with_vectors
 from annotator.tagsets.tree import TagTree
 from taggers.base import Tagger
 from taggers.catalog import DEFAULT, make_tagger
+from taggers.progress import Progress, no_progress, part_of
 from taggers.records import Sentence
 
 # Words that a round waits to have encoded, at about a thousand a second. Usually there are none.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from annotator import paths
-from annotator.jobs.queue import Progress, no_progress
 from annotator.projects.models import Project
 from taggers.encoder import is_prepared
 from taggers.encoder.encoding import Encoder
+from taggers.progress import Progress, no_progress
 from taggers.records import Sentence
 
 # Vectors take 1.5 kB a word in memory. Beyond this, the plain tagger serves.

@@ -16,11 +16,12 @@ from annotator.corpus.visibility import visible_documents
 from annotator.database.bulk import chunks
 from annotator.errors import Refusal
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, Task
+from annotator.jobs.queue import Task
 from annotator.projects.models import Project
 from annotator.transfer.models import DocumentChange
 from annotator.transfer.withdrawing import follow_visibility
 from annotator.workflow.consequences import after_other_change
+from taggers.progress import Progress
 
 Values = Mapping[str, Any]
 

@@ -17,16 +17,17 @@ from annotator.corpus.models import Tally
 from annotator.errors import Refusal
 from annotator.formats.archives import zipped
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, Task, enqueue, no_progress
+from annotator.jobs.queue import Task, enqueue
 from annotator.projects.models import Project
 from annotator.transfer.exporting import Exporter
 from annotator.transfer.models import Export
 from annotator.transfer.releases import release_files
 from annotator.transfer.selection import Choices
+from taggers.progress import Progress, no_progress
 
 EXPORT = Task("annotator.transfer.downloads.export_task", gettext_noop("Exporting"))
-# Up to this size, any format takes about a second at most, and is made while the page waits.
-MADE_AT_ONCE_WORDS = 20_000
+# Up to this size a file is made while the page waits, sooner than a job would start.
+MADE_AT_ONCE_WORDS = 2_000
 KEPT_FOR = timedelta(days=1)
 KEPT_FOR_EACH_PERSON = 5
 

@@ -21,10 +21,10 @@ from annotator.formats.records import Sentence, new_word
 from annotator.formats.table_writing import HEADED_EXTRA, headings_in
 from annotator.formats.tables import TABLE_FORMATS
 from annotator.formats.writing import WRITERS, write
-from annotator.jobs.queue import Progress, no_progress
 from annotator.projects.models import Project
 from annotator.transfer.export_codes import ExportCodes
 from annotator.transfer.selection import Choices, in_scope, select
+from taggers.progress import Progress, no_progress
 
 Notify = Callable[[str], None]
 

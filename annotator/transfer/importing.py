@@ -21,7 +21,6 @@ from annotator.corpus.staging import WORDS_AT_ONCE, Placed, Staging, discard
 from annotator.database.statistics import measure_after_loading
 from annotator.errors import Refusal
 from annotator.formats.errors import FormatError
-from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.languages.profiles import profiles, script_of
 from annotator.projects.models import Project
 from annotator.tagsets.adding import add_tag
@@ -33,6 +32,7 @@ from annotator.transfer.spool import take
 from annotator.transfer.survey import LEXICON, OPEN_CLASSES, File, Options, Survey, Upload
 from annotator.transfer.surveying import survey
 from annotator.workflow.consequences import after_other_change
+from taggers.progress import Progress, no_progress, part_of
 
 # An import that has been staged for this long was killed.
 ABANDONED_AFTER = timedelta(hours=12)

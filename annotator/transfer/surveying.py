@@ -15,11 +15,11 @@ from annotator.formats.errors import FormatError
 from annotator.formats.reading import first_rows
 from annotator.formats.records import Sentence, Word
 from annotator.formats.tables import TABLE_FORMATS
-from annotator.jobs.queue import Progress, no_progress, part_of
 from annotator.tagsets.models import MAX_TAGS
 from annotator.transfer.reading import Reader
 from annotator.transfer.spool import keep
 from annotator.transfer.survey import File, Survey, TagUse
+from taggers.progress import Progress, no_progress, part_of
 
 SENTENCES_SHOWN = 6
 WORDS_SHOWN = 60

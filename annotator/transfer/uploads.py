@@ -16,7 +16,7 @@ from django.utils.translation import gettext_noop
 from annotator.formats import archives
 from annotator.formats.errors import FormatError
 from annotator.jobs.models import Job
-from annotator.jobs.queue import Progress, Task, enqueue, no_progress
+from annotator.jobs.queue import Task, enqueue
 from annotator.projects.models import Member, Project
 from annotator.tagsets.tree import TagTree
 from annotator.transfer.importing import import_files
@@ -24,6 +24,7 @@ from annotator.transfer.models import Draft
 from annotator.transfer.reading import Reader
 from annotator.transfer.survey import Options, Upload
 from annotator.transfer.surveying import survey
+from taggers.progress import Progress, no_progress
 
 IMPORT = Task("annotator.transfer.uploads.import_task", gettext_noop("Importing"))
 PREVIEW = Task("annotator.transfer.uploads.preview_task", gettext_noop("Reading the files"))

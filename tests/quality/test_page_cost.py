@@ -1,10 +1,10 @@
 import pytest
 from django.db import connection
 
-from annotator.jobs.queue import no_progress
 from annotator.quality import practice
 from annotator.quality.searching import search
 from annotator.rounds.loop import close_early
+from taggers.progress import no_progress
 from tests.quality.steps import tag
 from tests.team import client_of, work
 from tests.texts import FILIPINO, tagged

@@ -1,13 +1,13 @@
 import pytest
 
 from annotator.errors import Refusal
-from annotator.jobs.queue import no_progress
 from annotator.reports.round_table import round_table
 from annotator.rounds import opening
 from annotator.rounds.dealing import stage
 from annotator.rounds.loop import close_early, start_next
 from annotator.rounds.opening import open_round
 from annotator.rounds.portions import claim_portion, take_back
+from taggers.progress import no_progress
 from tests.team import Team, work
 from tests.texts import FILIPINO, tagged, untagged
 
