@@ -10,10 +10,8 @@ from benchmarks.sweep_work import wait_for_jobs
 
 
 def call(lead: Lead) -> None:
-    page = lead.lead.post("/account/tokens/", data={"name": "Sweep"}).text
     program = timed_visitor(lead.server.address, lead.timings).http
-    token = re.findall(r'aria-label="New token" value="([^"]+)', page)[0]
-    program.headers["Authorization"] = f"Bearer {token}"
+    program.headers["Authorization"] = f"Bearer {lead.lead.make_token()}"
 
     def ask(method: str, path: str, **body: Any) -> Any:
         response = program.request(method, f"/api/projects{path}", **body).raise_for_status()
@@ -34,4 +32,6 @@ def call(lead: Lead) -> None:
         job = ask("POST", f"/{made}/imports", data={"kind": "gold", "add_tags": True}, files=files)
         wait_for_jobs(lead.server)
     ask("GET", f"/{made}/jobs/{job['id']}")
-    lead.lead.post(re.findall(r'action="([^"]*/revoke/)"', page)[0])
+    lead.lead.post(
+        re.findall(r'action="([^"]*/revoke/)"', lead.lead.get("/account/tokens/").text)[0]
+    )

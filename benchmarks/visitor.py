@@ -65,6 +65,10 @@ class Visitor:
         )
         self.user = int(re.findall(r'data-user="(\d+)"', page.text)[0])
 
+    def make_token(self) -> str:
+        page = self.post("/account/tokens/", data={"name": "test"}).text
+        return str(re.findall(r'aria-label="New token" value="([^"]+)', page)[0])
+
     def create_project(self, **fields: object) -> str:
         """Returns the project's path."""
         return self.post("/new/", data={"seed_size": 20000, "batch_size": 10000, **fields}).url.path
