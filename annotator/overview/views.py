@@ -13,6 +13,7 @@ from annotator.jobs.models import Job, Lane
 from annotator.projects.access import for_role, memberships
 from annotator.projects.models import Member, Role
 from annotator.reports.round_table import round_table
+from annotator.retagging.refining import waiting_tags
 from annotator.rounds.pool import has_text
 from annotator.rounds.status import has_work, open_rounds
 
@@ -44,6 +45,7 @@ def project_page(request: HttpRequest, member: Member) -> HttpResponse:
         "has_work": has_work(member),
         "open_rounds": open_rounds(project),
         "questions": deferrals(project, waiting=True).count(),
+        "waiting": waiting_tags(project),
         "table": round_table(project),
     }
     fragment = "#state" if "HX-Request" in request.headers else ""

@@ -17,10 +17,12 @@ from annotator.corpus.models import Annotation, Token, Usage
 from annotator.corpus.reading import latest
 from annotator.corpus.visibility import visible_tokens
 from annotator.errors import Refusal
-from annotator.projects.models import Member
+from annotator.projects.models import Member, Project
 from annotator.rounds.layers import working_layers
 from annotator.tagsets.compounds import basic_parts, coarse_part
-from annotator.tagsets.tree import TagTree
+from annotator.tagsets.models import Tag
+from annotator.tagsets.tree import Node, TagTree
+from annotator.tagsets.uses import Uses
 from annotator.workflow.saving import save_write
 from annotator.workflow.writes import Edit, Write
 
@@ -115,6 +117,12 @@ def refine_word_type(member: Member, tag: int, word_type: int, code: str, key: U
     edits = [Edit(token=pk, tag=finer.key, version=version_of(current.get(pk))) for pk in tokens]
     if edits:
         save_write(member, Write(id=key, edits=tuple(edits), in_bulk=True))
+
+
+def waiting_tags(project: Project) -> list[tuple[Node, int]]:
+    """Each tag that has a queue, with its number of words. It reads only the tags' counts."""
+    tree, used = TagTree.of(project), Tag.objects.filter(project=project, count__gt=0)
+    return [(tree.nodes[pk], n) for pk, n in Uses(tree, used.only("count")).waiting().items()]
 
 
 def commonest_first() -> QuerySet[Usage]:
