@@ -68,13 +68,19 @@ export function moveToDoubt(step) {
   moveTo(beyond(step).find((word) => needsLook(word) && !word.closest(".unusable, .withheld")));
 }
 
+/** A page that asks about some words only cancels `onward`, and moves the cursor itself. */
+const pageMoves = (after) =>
+  !grid.dispatchEvent(new CustomEvent("onward", { detail: after, cancelable: true }));
+
 /** Never into the next sentence, where a habitual Enter would confirm words not yet read. */
 export function moveOn() {
+  if (pageMoves("word")) return;
   moveTo(cursor.word.nextElementSibling ?? cursor.word);
 }
 
 /** To the first unfinished sentence after this one, or failing that the first of all. */
 export function moveToWork() {
+  if (pageMoves("sentence")) return;
   const unfinished = unfinishedSentences();
   const follows = (sentence) =>
     cursor.word?.compareDocumentPosition(sentence) & Node.DOCUMENT_POSITION_FOLLOWING;
