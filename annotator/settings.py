@@ -66,7 +66,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "annotator.compression.Compression",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "annotator.request_log.log_slow_requests",
     "annotator.headers.protect_pages",

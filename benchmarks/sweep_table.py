@@ -11,7 +11,7 @@ from benchmarks.targets import Targets
 
 # Seconds. A job has a progress bar, and so has a command unless its row is a "silent command".
 # Hashing a password is slow on purpose, and a program that calls has no use for a bar.
-LIMITS = {"page": 0.1, "download": 1, "silent command": 1}
+LIMITS = {"page": 0.1, "start of download": 1, "silent command": 1}
 
 
 class Row(NamedTuple):

@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import time
 from collections.abc import Iterator
 from functools import cache
 from urllib.parse import urljoin
@@ -20,13 +21,24 @@ _timed: set[str] = set()
 
 
 def timed_visitor(address: str, timings: Timings) -> Visitor:
+    started = 0.0
+
+    def start(request: httpx.Request) -> None:
+        nonlocal started
+        started = time.perf_counter()
+
     def record(response: httpx.Response) -> None:
+        begun = time.perf_counter() - started
         response.read()
+        whole = time.perf_counter() - started
         interface, name = _interface(response), _name(response.request)
-        timings.add(interface, name, response.elapsed.total_seconds())
+        timings.add(interface, name, whole)
+        if interface == "download":
+            # From then on, the browser shows its own progress.
+            timings.add("start of download", name, begun)
 
     visitor = Visitor(address)
-    visitor.http.event_hooks = {"response": [record]}
+    visitor.http.event_hooks = {"request": [start], "response": [record]}
     return visitor
 
 

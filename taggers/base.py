@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from taggers.errors import TaggerError
 from taggers.labels import Labels
-from taggers.records import NO_RESOURCES, Progress, Ranked, Resources, Sentence
+from taggers.progress import Progress, no_progress
+from taggers.records import NO_RESOURCES, Ranked, Resources, Sentence
 
 Floats = NDArray[np.float32]
 _Item = TypeVar("_Item")
@@ -44,7 +45,7 @@ class Tagger(ABC):
         sentences: Sequence[Sentence],
         *,
         resources: Resources = NO_RESOURCES,
-        progress: Progress | None = None,
+        progress: Progress = no_progress,
     ) -> Self:
         """Forgets everything, and learns from these sentences."""
 

@@ -12,7 +12,8 @@ from taggers.base import in_groups
 from taggers.catalog import make_tagger
 from taggers.folding import fold
 from taggers.labels import Labels
-from taggers.records import NO_RESOURCES, Progress, Resources, Sentence
+from taggers.progress import Progress, no_progress
+from taggers.records import NO_RESOURCES, Resources, Sentence
 
 # A context is a word with this many on each side.
 _REACH = 2
@@ -64,7 +65,7 @@ def find_suspects(
     sentences: Sequence[Sentence],
     *,
     resources: Resources = NO_RESOURCES,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> list[Suspect]:
     """The words that there is a reason to doubt, likeliest mistake first.
 
@@ -89,8 +90,7 @@ def find_suspects(
                 probabilities = np.zeros((len(given), len(corpus.tags) + 1))
                 probabilities[:, columns] = given
                 suspects += corpus.judge(next(numbers), probabilities[:, :-1])
-        if progress:
-            progress((turn + 1) / folds)
+        progress((turn + 1) / folds)
     return sorted(suspects, key=lambda suspect: (-suspect.score, suspect.sentence))
 
 

@@ -1,15 +1,12 @@
 """What goes into a tagger and what comes out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-# Told what share of a long job is done, from 0 to 1.
-Progress = Callable[[float], None]
 
 
 class Sentence(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from functools import partial
 
 from annotator.commands import tagger_input, tagger_resources
+from annotator.commands.progress import progress_bar
 from annotator.errors import Refusal
 from taggers import catalog
 from taggers.comparison.cross_validation import FOLDS, compare
@@ -46,13 +47,12 @@ def run(options: argparse.Namespace) -> None:
     gold = tagger_input.read_gold(options.files, options)
     resources = tagger_resources.read_resources(options, gold)
     encoder = options.encoder and tagger_input.ready_encoder(options.encoder)
-    comparison = compare(
-        taggers,
-        tagger_input.with_vectors(gold, encoder) if encoder else gold,
-        resources=replace(resources, encoder=encoder),
-        folds=options.folds,
-        progress=tagger_input.show_progress("Comparing"),
-    )
+    gold = tagger_input.with_vectors(gold, encoder) if encoder else gold
+    resources = replace(resources, encoder=encoder)
+    with progress_bar("Comparing") as progress:
+        comparison = compare(
+            taggers, gold, resources=resources, folds=options.folds, progress=progress
+        )
     if options.json:
         print(json.dumps(asdict(comparison), indent=2, ensure_ascii=False))
     else:

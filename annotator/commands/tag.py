@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from annotator.commands import tagger_input
+from annotator.commands.progress import counted, progress_bar
 from annotator.errors import Refusal
 from annotator.formats.reading import read_file
 from annotator.formats.segmenting import forms_of
@@ -43,17 +44,19 @@ def run(options: argparse.Namespace) -> None:
         language=language_for(code) if code else None,
         notify=tagger_input.tell,
     )
-    sentences = [Sentence(forms) for forms in forms_of(read, segmenter)]
+    sentences = [Sentence(forms) for forms in counted(forms_of(read, segmenter), "Reading")]
     encoder = tagger.encoder_ and tagger_input.ready_encoder(tagger.encoder_)
-    for group in in_groups(sentences, _WORDS_AT_ONCE):
-        encoded = tagger_input.with_vectors(group, encoder) if encoder else list(group)
-        columns = _columns(tagger, encoded, probabilities=options.probabilities)
-        sys.stdout.write(
-            "".join(
+    groups, lines = list(in_groups(sentences, _WORDS_AT_ONCE)), []
+    with progress_bar("Tagging") as progress:
+        for done, group in enumerate(groups, 1):
+            encoded = tagger_input.with_vectors(group, encoder) if encoder else list(group)
+            columns = _columns(tagger, encoded, probabilities=options.probabilities)
+            lines += [
                 "\n".join(map("\t".join, zip(sentence.forms, cells, strict=True))) + "\n\n"
                 for sentence, cells in zip(group, columns, strict=True)
-            )
-        )
+            ]
+            progress(done / len(groups))
+    sys.stdout.writelines(lines)
     sys.stdout.flush()
 
 

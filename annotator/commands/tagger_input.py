@@ -5,17 +5,18 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from annotator.commands.progress import counted, progress_bar
 from annotator.errors import Refusal
 from annotator.formats.reading import READERS, read_file
 from annotator.languages.profiles import language_for
 from annotator.paths import encoders
 from taggers import catalog
-from taggers.encoder import DEFAULT_ENCODER, is_prepared
-from taggers.records import Progress, Sentence
+from taggers.encoder import DEFAULT_ENCODER
+from taggers.records import Sentence
 
 
-def tell(message: str, end: str = "\n") -> None:
-    print(message, end=end, file=sys.stderr)
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,17 +38,11 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
 
 def read_gold(paths: Sequence[str], options: argparse.Namespace) -> list[Sentence]:
     language = language_for(options.language) if options.language else None
+    how = {"format": options.format, "language": language, "column": options.column}
     return [
         Sentence([word.form for word in sentence.words], [word.tag for word in sentence.words])
         for path in paths
-        for sentence in read_file(
-            path,
-            tagged=True,
-            format=options.format,
-            language=language,
-            column=options.column,
-            notify=tell,
-        )
+        for sentence in counted(read_file(path, tagged=True, notify=tell, **how), "Reading")
     ]
 
 
@@ -64,8 +59,8 @@ def ready_encoder(given: str) -> str:
     if Path(given).is_file():
         return install(Path(given), encoders())
     name = str(Path(given).resolve()) if Path(given).is_dir() else given
-    ready = is_prepared(name, encoders())
-    prepare(name, encoders(), None if ready else show_progress(f"Preparing {name}"))
+    with progress_bar(f"Preparing {name}") as progress:
+        prepare(name, encoders(), progress)
     return name
 
 
@@ -73,20 +68,6 @@ def with_vectors(sentences: Sequence[Sentence], name: str) -> list[Sentence]:
     from taggers.encoder.encoding import Encoder
 
     encoder = Encoder(name, encoders())
-    vectors = encoder.encode([sentence.forms for sentence in sentences], show_progress("Encoding"))
+    with progress_bar("Encoding") as progress:
+        vectors = encoder.encode([sentence.forms for sentence in sentences], progress)
     return [s._replace(vectors=rows) for s, rows in zip(sentences, vectors, strict=True)]
-
-
-def show_progress(label: str) -> Progress:
-    """A terminal gets one line that counts up, and a log gets a line for each tenth."""
-    terminal = sys.stderr.isatty()
-    shown = -1
-
-    def show(share: float) -> None:
-        nonlocal shown
-        percent = int(100 * share) if terminal else 10 * int(10 * share)
-        if percent > shown:
-            shown = percent
-            tell(f"{label}: {percent}%", end="\r" if terminal and percent < 100 else "\n")
-
-    return show

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator.commands import tagger_input, tagger_resources
+from annotator.commands.progress import progress_bar
 from annotator.errors import Refusal
 from annotator.languages.profiles import language_for
 from taggers.modelfile import save_model
@@ -38,7 +39,8 @@ def run(options: argparse.Namespace) -> None:
     encoder = tagger_input.chosen_encoder(options)
     if encoder:
         sentences = tagger_input.with_vectors(sentences, encoder)
-    tagger.fit(sentences, resources=replace(resources, encoder=encoder))
+    with progress_bar("Training") as progress:
+        tagger.fit(sentences, resources=replace(resources, encoder=encoder), progress=progress)
     if encoder and not tagger.encoder_:
         tagger_input.tell("The encoder did not help on this gold, so the model does without it.")
     tagger.language = options.language

@@ -15,7 +15,8 @@ from taggers.comparison.results import MORE_WORDS, Comparison, Result
 from taggers.comparison.statistics import estimate, forecast, within_chance
 from taggers.errors import TaggerError
 from taggers.folding import fold
-from taggers.records import NO_RESOURCES, Progress, Resources, Sentence
+from taggers.progress import Progress, no_progress
+from taggers.records import NO_RESOURCES, Resources, Sentence
 
 FOLDS = 5
 FEWEST_SENTENCES = 20
@@ -56,7 +57,7 @@ def compare(
     *,
     resources: Resources = NO_RESOURCES,
     folds: int = FOLDS,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Comparison:
     """A word whose tag is undecided or underspecified is not scored."""
     check_lengths(gold)
@@ -76,11 +77,10 @@ def compare(
     trials = {name: _Trial() for name in taggers}
     runs = [(part, name, share) for part in parts for name in taggers for share in SHARES]
     done, work = 0.0, sum(share for _, _, share in runs)
-    report = progress or (lambda share: None)
     for part, name, share in runs:
 
         def within(portion: float, start: float = done, length: float = share) -> None:
-            report((start + portion * length) / work)
+            progress((start + portion * length) / work)
 
         _run(taggers[name](), part, share, resources, trials[name], within)
         done += share

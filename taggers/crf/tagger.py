@@ -12,7 +12,8 @@ from taggers.base import Floats, State, Tagger, check_lengths, count_words, in_g
 from taggers.crf.model import Model
 from taggers.crf.text import word_hash
 from taggers.labels import MOST_TAGS, Labels, check_tag_count
-from taggers.records import NO_RESOURCES, Progress, Resources, Sentence
+from taggers.progress import Progress, no_progress
+from taggers.records import NO_RESOURCES, Resources, Sentence
 
 _FEWEST_TRIAL_WORDS, _TRIAL_WORDS, _TRIAL_RUNS = 300, 6_000, 24
 # Vectors help less as gold grows, and with them the untagged text goes unused. So a slight gain in
@@ -38,21 +39,20 @@ class CrfTagger(Tagger):
         sentences: Sequence[Sentence],
         *,
         resources: Resources = NO_RESOURCES,
-        progress: Progress | None = None,
+        progress: Progress = no_progress,
     ) -> Self:
         from taggers.crf.training import read_untagged, train
 
-        report = progress or (lambda share: None)
         tagged = _teaching(sentences)
         model = Model(Labels())
         if tagged:
             with _one_thread():
                 with_vectors = bool(resources.encoder) and self._vectors_help(tagged, resources)
                 _admit(model, tagged, resources, with_vectors=with_vectors)
-                train(model, tagged, self.random_state, report)
+                train(model, tagged, self.random_state, progress)
                 if not with_vectors:
                     read_untagged(model, resources.untagged)
-        report(1.0)
+        progress(1.0)
         self._model, self.labels_ = model, model.labels
         self.encoder_ = resources.encoder if model.scaler.width else None
         return self
@@ -104,7 +104,7 @@ class CrfTagger(Tagger):
         for with_vectors in (True, False):
             model = Model(Labels())
             _admit(model, gold, replace(resources, lexicon={}), with_vectors=with_vectors)
-            train(model, gold, self.random_state, lambda share: None, quick=True)
+            train(model, gold, self.random_state, no_progress, quick=True)
             surprises.append(model.surprise(model.block(test)))
         return surprises[0] < _WORTHWHILE * surprises[1]
 

@@ -11,7 +11,8 @@ from taggers.crf.learning import PLAIN, WITH_VECTORS, Batch, Examples, Learner
 from taggers.crf.model import Block, Model
 from taggers.crf.table import MOST_CELLS
 from taggers.crf.text import word_hashes
-from taggers.records import Progress, Sentence
+from taggers.progress import Progress
+from taggers.records import Sentence
 
 _BLOCKS = 24
 _LARGEST_BLOCK = 10_000

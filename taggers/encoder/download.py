@@ -15,7 +15,7 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from taggers.errors import TaggerError
-from taggers.records import Progress
+from taggers.progress import Progress
 
 _TIMEOUT_SECONDS = 60
 _ATTEMPTS = 5

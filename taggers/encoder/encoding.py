@@ -10,7 +10,8 @@ from taggers.base import count_words, in_groups
 from taggers.encoder import archive, is_prepared, prepared_path
 from taggers.encoder.cache import Cache, Vectors
 from taggers.errors import TaggerError
-from taggers.records import Progress, Sentence
+from taggers.progress import Progress, no_progress
+from taggers.records import Sentence
 
 if TYPE_CHECKING:
     from taggers.encoder.network import Network
@@ -37,7 +38,7 @@ class Encoder:
         return self._cache.get(sentences)
 
     def encode(
-        self, sentences: Sequence[Sequence[str]], progress: Progress | None = None
+        self, sentences: Sequence[Sequence[str]], progress: Progress = no_progress
     ) -> list[Vectors]:
         """For each sentence, given as its forms, an array with a row for each word."""
         wanted = [tuple(forms) for forms in sentences]
@@ -52,8 +53,7 @@ class Encoder:
             computed = self._network.encode(group)
             self._cache.put(group, computed)
             vectors.update(zip(group, computed, strict=True))
-            if progress:
-                progress(done / total if total else 1.0)
+            progress(done / total if total else 1.0)
         return [vectors[forms] for forms in wanted]
 
     @cached_property

@@ -7,25 +7,24 @@ from filelock import FileLock
 
 from taggers.encoder import archive, prepared_path
 from taggers.errors import TaggerError
-from taggers.records import Progress
+from taggers.progress import Progress, no_progress
 
 _WEIGHTS = "model.safetensors"
 _DOWNLOAD_SHARE = 0.95
 
 
-def prepare(name: str, folder: Path, progress: Progress | None = None) -> Path:
+def prepare(name: str, folder: Path, progress: Progress = no_progress) -> Path:
     """Downloads and converts the encoder, unless that has been done, and returns its file.
 
     `name` is a Hugging Face name or a model's folder. The file appears whole or not at all.
     """
-    report = progress or (lambda share: None)
     target = prepared_path(name, folder)
     if not _is_current(name, target):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
             if not _is_current(name, target):
-                _build(name, target, report)
-    report(1.0)
+                _build(name, target, progress)
+    progress(1.0)
     return target
 
 
@@ -69,7 +68,7 @@ def _build(name: str, target: Path, report: Progress) -> None:
         source = work
         work.mkdir(exist_ok=True)
         # The small file comes first, so a model of the wrong kind is refused before the large one.
-        download(name, ["config.json"], work, lambda share: None)
+        download(name, ["config.json"], work, no_progress)
         read_config(work)
         lacking = [file for file in (archive.TOKENIZER, _WEIGHTS) if not (work / file).exists()]
         download(name, lacking, work, lambda share: report(share * _DOWNLOAD_SHARE))

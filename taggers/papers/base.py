@@ -14,7 +14,8 @@ from taggers.folding import fold
 from taggers.labels import Labels, check_tag_count
 from taggers.papers.counts import Counts, shares
 from taggers.papers.text import UNDECIDED, Numbers, Text, distinct
-from taggers.records import NO_RESOURCES, Progress, Resources, Sentence
+from taggers.progress import Progress, no_progress
+from taggers.records import NO_RESOURCES, Resources, Sentence
 
 Allowed = NDArray[np.bool_]
 # Tags to which a method gives no chance are ranked by how common they are.
@@ -55,10 +56,9 @@ class PaperTagger(Tagger):
         sentences: Sequence[Sentence],
         *,
         resources: Resources = NO_RESOURCES,
-        progress: Progress | None = None,
+        progress: Progress = no_progress,
     ) -> Self:
         check_lengths(sentences)
-        report = progress or (lambda share: None)
         sentences = [s for s in sentences if any(tag is not None for tag in s.tags or ())]
         tags, tag_of = distinct(_tags(sentences))
         listed = [(fold(form), tag) for form, own in resources.lexicon.items() for tag in own]
@@ -78,8 +78,8 @@ class PaperTagger(Tagger):
         self._listed = Counts.of([key for key, _ in listed], which, chosen, width)
         self._find_prior()
         if sentences:
-            self._learn(text, gold, resources, report)
-        report(1.0)
+            self._learn(text, gold, resources, progress)
+        progress(1.0)
         return self
 
     def knows(self, form: str) -> bool:

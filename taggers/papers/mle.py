@@ -9,7 +9,8 @@ from taggers.folding import fold
 from taggers.papers.base import Allowed, PaperTagger
 from taggers.papers.counts import Counts, shares, smoothed
 from taggers.papers.text import Numbers, Text
-from taggers.records import Progress, Resources
+from taggers.progress import Progress
+from taggers.records import Resources
 
 DEFAULT_TAG, NOUN_TAG = "DEFAULT", "N_SING"
 _SHORTEST_STEM = 2

@@ -58,8 +58,7 @@ def test_a_model_finds_its_encoder_again(folder, capsys):
     shutil.rmtree(folder / "tiny")
     capsys.readouterr()
     dispatch(["tag", "model", "words"])
-    out, err = capsys.readouterr()
-    assert (out, "Encoding: 100%" in err) == (as_vertical(NEW), True)
+    assert capsys.readouterr().out == as_vertical(NEW)
 
 
 def test_a_file_that_is_no_model_is_named(folder):

@@ -13,7 +13,8 @@ from taggers.papers.smt.decoder import Option, TagModel, decode
 from taggers.papers.smt.markers import Extractor
 from taggers.papers.smt.phrases import BONUS, LONGEST, MOST_TRANSLATIONS, WEIGHT, Phrases
 from taggers.papers.text import Numbers, Text
-from taggers.records import Progress, Resources
+from taggers.progress import Progress
+from taggers.records import Resources
 
 # The size of the paper's dictionary. Here it is the commonest words, and those of a lexicon file.
 PREDEFINED_WORDS = 309

@@ -11,7 +11,8 @@ from taggers.papers.base import Allowed, PaperTagger
 from taggers.papers.counts import pack_table, softmax, unpack_table
 from taggers.papers.svm.features import TAG, Features, Template, ambiguity_classes, templates
 from taggers.papers.text import UNDECIDED, Numbers, Text
-from taggers.records import Progress, Resources
+from taggers.progress import Progress
+from taggers.records import Resources
 
 _COST = 0.1
 _TOLERANCE = 0.1

@@ -9,7 +9,8 @@ from taggers.papers.text import Numbers, Text
 from taggers.papers.tree.affixes import follow, learn_tree
 from taggers.papers.tree.contexts import Transitions, learn_transitions
 from taggers.papers.tree.viterbi import best_paths
-from taggers.records import Progress, Resources
+from taggers.progress import Progress
+from taggers.records import Resources
 
 # The decoder weighs this many of each word's likeliest tags.
 _CANDIDATES = 6
