@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import F
 
-from annotator.corpus.models import SPACING, Origin, Sentence, Tally, Token, WordType
+from annotator.corpus.models import SPACING, Document, Origin, Sentence, Tally, Token, WordType
 from annotator.corpus.reading import tokens_of
 from annotator.corpus.word_types import word_types_for
 from annotator.database.bulk import add_to_counts, insert_rows, set_column
@@ -28,9 +28,11 @@ def resegment(project: Project, cuts: Mapping[Sentence, Sequence[Span]]) -> None
     forms = {s.text[start:end] for s, spans in cuts.items() for start, end, _ in spans}
     types = word_types_for(project, forms)
     counts: Counter[int] = Counter()
+    gained: Counter[int] = Counter()
     positions, doubts, retired, rows = {}, {}, [], []
     for sentence, spans in cuts.items():
         old = {(start, end): rest for start, end, *rest in present[sentence.pk]}
+        gained[sentence.document_id] += len(spans) - len(old)
         if list(old) != [span[:2] for span in spans]:
             changes = {"words": len(spans), "revision": F("revision") + 1}
             Sentence.objects.filter(pk=sentence.pk).update(**changes)
@@ -53,4 +55,5 @@ def resegment(project: Project, cuts: Mapping[Sentence, Sequence[Span]]) -> None
     set_column(Token, "retired_by_id", dict.fromkeys(retired, action.pk))
     insert_rows(Token, "sentence_id position start end origin form word_type_id doubtful_cut", rows)
     add_to_counts(WordType, {word_type: n for word_type, n in counts.items() if n})
+    add_to_counts(Document, gained, "words")
     Tally.add(project, words=counts.total())

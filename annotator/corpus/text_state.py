@@ -14,6 +14,7 @@ from annotator.corpus.gold import count_gold
 from annotator.corpus.models import (
     Action,
     Annotation,
+    Document,
     How,
     Sentence,
     Tally,
@@ -169,3 +170,5 @@ def _store_tokens(
     add_to_counts(WordType, {word_type: n for word_type, n in counts.items() if n})
     count_gold(project, usage)
     Tally.add(project, words=counts.total())
+    # A change stays within one document.
+    add_to_counts(Document, {next(iter(sentences.values())).document_id: counts.total()}, "words")

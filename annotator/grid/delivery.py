@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from django.core.exceptions import BadRequest
@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
-from annotator.corpus.models import Annotation, Layer, Sentence, Token
+from annotator.corpus.models import Annotation, Layer, Sentence, TextChange, Token
 from annotator.corpus.standing import Standing
 from annotator.errors import Refusal
 from annotator.grid.requests import MAX_IDS
@@ -65,6 +65,8 @@ def deliver(
             writes.append(Write.model_validate(sent))
             saved = apply(member, writes[-1])
             outcome: dict[str, object] = {"conflicts": saved.conflicts, "lost": saved.lost}
+            if writes[-1].recut:
+                outcome["made"] = _made_by(member, writes[-1])
             # Any other kind of write may have changed what the earlier ones left.
             standing = {**standing, **saved.standing} if saved.standing else {}
         except ValidationError:
@@ -83,7 +85,7 @@ def deliver(
         {
             "results": results,
             "words": _words(member, writes, standing, rows),
-            "sentences": _recut_sentences(member, writes),
+            "sentences": _recut_sentences(member, writes, rows),
             "gone": _no_longer_held(member, delivery.portions),
         }
     )
@@ -116,18 +118,28 @@ def _words(
     return words
 
 
-def _recut_sentences(member: Member, writes: Iterable[Write]) -> list[dict[str, Any]]:
+def _made_by(member: Member, write: Write) -> list[dict[str, Any]]:
+    """The new words, in order, for the client to put in place of those that it foresaw."""
+    log = TextChange.objects.filter(action__project=member.project, action__key=write.id)
+    made = [c for c in log.exclude(token=None) if c.before["retired"] and not c.after["retired"]]
+    made.sort(key=lambda change: change.after["position"])
+    return [{"token": change.token_id, "form": change.after["form"]} for change in made]
+
+
+def _recut_sentences(member: Member, writes: list[Write], rows: Rows) -> list[dict[str, Any]]:
     """In the text's order. One that has been joined to another has no markup."""
     keys = [write.id for write in writes if not write.edits]
     if not keys:
         return []
-    changed = Sentence.objects.filter(
-        changes__action__project=member.project, changes__action__key__in=keys
-    )
-    ids = dict.fromkeys(changed.order_by("document", "position").values_list("pk", flat=True))
+    log = TextChange.objects.filter(action__project=member.project, action__key__in=keys)
+    # Where a fix was refused, the page must take back what it has shown.
+    asked = Token.objects.filter(pk__in=[write.recut.token for write in writes if write.recut])
+    named = {pk for each in (log, asked) for pk in each.values_list("sentence", flat=True) if pk}
+    changed = Sentence.objects.filter(pk__in=named, project=member.project)
+    ids = list(changed.order_by("document", "position").values_list("pk", flat=True))
     context = {"project": member.project, "editable": True}
     markup = {
         row.id: render_to_string("grid/sentence.html", {**context, "row": row})
-        for row in rows_for(member, ids)
+        for row in rows(member, ids, None)
     }
     return [{"id": pk, "markup": markup.get(pk, "")} for pk in ids]

@@ -29,7 +29,7 @@ def palette(project: Project) -> dict[str, Any]:
             **texts[node.id],
             "key": str(node.id),
             "code": tree.code(node.id),
-            "name": node.name,
+            "name": node.name or " + ".join(tree.node(part).name for part in node.parts),
             "parent": str(tree.parent(node.id) or ""),
             "factors": node.factors,
             "depth": depth,

@@ -1,5 +1,6 @@
 """The list of deferred words, where a lead answers by tagging them or by a comment."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -19,6 +20,7 @@ PAGE = 25
 
 
 class Thread(NamedTuple):
+    token: int
     form: str
     # From the first deferral on, each with its tag's code.
     entries: list[tuple[Annotation, str]]
@@ -34,6 +36,16 @@ def deferrals(project: Project, *, waiting: bool) -> QuerySet[Annotation]:
         if waiting
         else rows.exclude(Exists(later.filter(how=How.DEFERRED)))
     )
+
+
+def answered_for(member: Member, since: datetime) -> int:
+    """How many of the person's questions someone else has lately answered with a tag."""
+    answers = Annotation.objects.filter(
+        token=OuterRef("token"), current=True, tag__isnull=False, action__at__gte=since
+    ).exclude(user=member.user)
+    gold = visible_tokens(member.project).filter(pk=OuterRef("token"), gold__isnull=False)
+    asked = Annotation.objects.filter(Exists(answers), Exists(gold), how=How.DEFERRED)
+    return asked.filter(user=member.user).values("token").distinct().count()
 
 
 @for_role(Role.VIEWER)
@@ -55,7 +67,7 @@ def questions(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _with_threads(member: Member, page: list[Annotation]) -> list[tuple[Row, list[Thread]]]:
     tree = TagTree.of(member.project)
-    threads = {(row.token_id, row.layer): Thread(row.token.form, []) for row in page}
+    threads = {(row.token_id, row.layer): Thread(row.token_id, row.token.form, []) for row in page}
     history = Annotation.objects.filter(token__in=[row.token_id for row in page])
     for entry in history.select_related("action__user").order_by("version"):
         thread = threads.get((entry.token_id, entry.layer))

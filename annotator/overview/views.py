@@ -8,17 +8,21 @@ from django.utils import timezone
 from annotator.accounts.access import signed_in
 from annotator.accounts.models import User
 from annotator.corpus.models import Tally
-from annotator.grid.questions import deferrals
+from annotator.grid.questions import answered_for, deferrals
 from annotator.jobs.models import Job, Lane
 from annotator.projects.access import for_role, memberships
 from annotator.projects.models import Member, Role
 from annotator.reports.round_table import round_table
 from annotator.retagging.refining import waiting_tags
 from annotator.rounds.pool import has_text
+from annotator.rounds.portions import unfinished_portions
 from annotator.rounds.status import has_work, open_rounds
+from annotator.transfer.documents import SWITCH
+from annotator.transfer.uploads import IMPORT
 
 JOBS_SHOWN = 6
 SUCCESS_SHOWN_FOR = timedelta(minutes=15)
+ANSWERS_SHOWN_FOR = timedelta(days=3)
 
 
 @signed_in
@@ -46,6 +50,10 @@ def project_page(request: HttpRequest, member: Member) -> HttpResponse:
         "open_rounds": open_rounds(project),
         "questions": deferrals(project, waiting=True).count(),
         "waiting": waiting_tags(project),
+        "answered": answered_for(member, since=timezone.now() - ANSWERS_SHOWN_FOR),
+        "sent_back": unfinished_portions(project)
+        .filter(assignee=member.user)
+        .exclude(sent_back=""),
         "table": round_table(project),
     }
     fragment = "#state" if "HX-Request" in request.headers else ""
@@ -57,6 +65,7 @@ def _jobs(member: Member) -> list[Job]:
     shown = Q(state__in=Job.ACTIVE) & ~Q(lane=Lane.QUICK)
     if member.is_lead:
         recent = Q(state=Job.State.DONE, seen_at__gt=timezone.now() - SUCCESS_SHOWN_FOR)
-        shown |= recent | Q(state=Job.State.FAILED)
+        # Other jobs have pages of their own for what came of them.
+        shown |= (recent & Q(task__in=[IMPORT.path, SWITCH.path])) | Q(state=Job.State.FAILED)
     jobs = member.project.jobs.filter(shown).order_by("-pk")
     return [job for index, job in enumerate(jobs) if index < JOBS_SHOWN or job.is_active]

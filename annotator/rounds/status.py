@@ -23,6 +23,10 @@ class OpenRound(NamedTuple):
         return not self.round.is_seed and all(portion.is_finished for portion in self.portions)
 
     @property
+    def has_twins(self) -> bool:
+        return any(portion.layer for portion in self.portions)
+
+    @property
     def held(self) -> list[Portion]:
         return [
             portion for portion in self.portions if portion.assignee and not portion.is_finished

@@ -26,21 +26,24 @@ def _tagsets() -> list[tuple[str, Any]]:
 
 
 class _ProjectForm(forms.ModelForm):  # type: ignore[type-arg]
-    encoder = forms.BooleanField(label=_("Use a pretrained encoder"), required=False)
+    encoder = forms.BooleanField(
+        label=_("Help the tagger with a pretrained encoder"), required=False
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         # Any other encoder is chosen at the command line, since it may name a folder.
         self.encoder_name = self.instance.encoder or DEFAULT_ENCODER
-        size = _("It is a download of %(size).1f GB, once.") % {"size": DOWNLOAD_BYTES / 1e9}
-        self.fields["encoder"].help_text = " ".join(
-            [
-                str(_("With it the tagger makes far fewer errors.")),
-                str(_("It is on this computer already."))
-                if is_prepared(self.encoder_name, paths.encoders())
-                else f"{size} {_('You can start at once, with the plain tagger.')}",
-            ]
-        )
+        about = _("A model that has read a hundred languages. It saves many corrections.")
+        cost = _(
+            "It is a download of %(size).1f GB, made once and in the background while you work."
+            " On a slow or costly connection, untick it: you can turn it on later in Settings."
+        ) % {"size": DOWNLOAD_BYTES / 1e9}
+        if is_prepared(self.encoder_name, paths.encoders()):
+            cost = _("It is on this computer already.")
+        self.fields["encoder"].help_text = f"{about} {cost}"
+        for name in ("seed_size", "batch_size"):
+            self.fields[name].widget.attrs["min"] = 1
 
     def clean_encoder(self) -> str:
         return self.encoder_name if self.cleaned_data["encoder"] else ""

@@ -9,6 +9,8 @@ MAX_COMMENT_LENGTH = 2000
 MAX_EDITS = 5000
 
 Id = Annotated[int, Field(gt=0, lt=1 << 63)]
+# Negative for a word that the client foresaw and the server refused to make.
+TokenId = Annotated[int, Field(gt=-(1 << 63), lt=1 << 63)]
 # A tag's id, or the ids of a compound's parts with `+` between them.
 TagKey = Annotated[str, Field(pattern=r"^[0-9]{1,18}(\+[0-9]{1,18}){0,9}$")]
 
@@ -16,7 +18,7 @@ TagKey = Annotated[str, Field(pattern=r"^[0-9]{1,18}(\+[0-9]{1,18}){0,9}$")]
 class Edit(BaseModel, frozen=True):
     """With no tag, the word is deferred if `defer` is set, and otherwise cleared."""
 
-    token: Id
+    token: TokenId
     tag: TagKey | None = None
     defer: bool = False
     comment: str = Field(default="", max_length=MAX_COMMENT_LENGTH, pattern=r"^[^\x00]*$")
@@ -32,7 +34,7 @@ class Recut(BaseModel, frozen=True):
     """A change to the text at a word. `form` is the word as the client saw it."""
 
     do: Literal["split", "merge", "mend", "break", "join", "unusable", "usable"]
-    token: Id
+    token: TokenId
     form: str
     # For split: code points into the form.
     cuts: tuple[int, ...] = Field(default=(), max_length=200)

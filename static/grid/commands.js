@@ -3,6 +3,7 @@ import { previewAlike } from "./alike.js";
 import { cursor, moveAcross, moveLine, moveTo, moveToDoubt, moveToEnd } from "./cursor.js";
 import { askToDefer, clearWord, confirmSentence, takeSuggestion } from "./editing.js";
 import { chooseCuts, chooseFix, fix } from "./fixing.js";
+import { hint } from "./panel.js";
 import { isScriptKey, latinKey, openPicker, pick } from "./picker.js";
 import { grid, sentenceOf, wordsIn } from "./words.js";
 import { outbox, redo, undo } from "./writes.js";
@@ -95,6 +96,9 @@ function run(name, event) {
   const command = always[name] || (cursor.word && moving[name]) || (mayEdit() && editing[name]);
   if (!command) return;
   event.preventDefault();
+  // Which words it will have is not known, so a tag might have nowhere to go.
+  if (editing[name] && !/^(un|re)do$/.test(name) && sentenceOf(cursor.word).matches(".waiting"))
+    return hint(gettext("The last fix is still on its way."));
   if (name !== "confirm") cursor.wantsMore = false;
   command(event);
 }
@@ -119,6 +123,6 @@ grid.addEventListener("click", (event) => {
 panel.addEventListener("click", (event) => {
   const { key, command } = event.target.closest("[data-key], [data-command]")?.dataset ?? {};
   if (key || command) grid.focus({ preventScroll: true });
-  if (key && mayEdit()) pick(key);
+  if (key && mayEdit() && !sentenceOf(cursor.word).matches(".waiting")) pick(key);
   run(command, event);
 });

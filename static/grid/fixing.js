@@ -1,8 +1,8 @@
 // Fixing the text in place: cutting words and sentences, and mending a form.
 import { element, getJson, onAnswer, stepWith } from "../dom.js";
-import { cursor, moveTo } from "./cursor.js";
+import { cursor } from "./cursor.js";
 import { hint } from "./panel.js";
-import { addressOf, formOf, grid, lookOf, paint, sentenceOf, wordsIn } from "./words.js";
+import { addressOf, formOf, grid, isProvisional, sentenceOf } from "./words.js";
 import { writeRecut } from "./writes.js";
 
 const [menu, split, mend, letters, newForm] = ["fix", "split", "mend", "letters", "mend-form"].map(
@@ -19,7 +19,9 @@ export function chooseFix() {
 
 export function fix(word, request) {
   const sentence = sentenceOf(word);
-  if (sentence.matches(".waiting")) return hint(gettext("The last fix is still on its way."));
+  if (!grid.dataset.words) return hint(gettext("The text cannot be changed here."));
+  if (request.do === "merge" && !word.nextElementSibling && !sentence.matches(".line"))
+    return hint(gettext("This is the last word of its sentence. Join the sentences first."));
   const warning = gettext(
     "This sentence came with a dependency tree. Once it is changed, it is exported without its heads.",
   );
@@ -29,6 +31,7 @@ export function fix(word, request) {
 
 export async function chooseCuts(word) {
   if (!grid.dataset.words) return;
+  if (isProvisional(word)) return hint(gettext("The last fix is still on its way."));
   subject = word;
   // Open at once, so that keys meant for it never reach the grid.
   letters.replaceChildren("…");
@@ -84,37 +87,4 @@ onAnswer(split, () => {
   if (!marked.length && !focusedCut) return;
   const cuts = (marked.length ? marked : [focusedCut]).map(({ value }) => Number(value));
   fix(subject, { do: "split", cuts });
-});
-
-/** Words that are on the page already stay as the person sees them, edits and all. */
-function redraw(sentences) {
-  const onPage = ({ id }) => grid.querySelector(`[data-sentence="${id}"]`);
-  const olds = sentences.map(onPage);
-  const kept = new Map(olds.flatMap((old) => (old ? wordsIn(old) : [])).map((w) => [w.id, w]));
-  const place = wordsIn(grid).indexOf(cursor.word);
-  const current = cursor.word;
-  let previous;
-  sentences.forEach(({ markup }, at) => {
-    const anchor = olds[at] ?? previous;
-    if (!anchor || !markup) return;
-    anchor.insertAdjacentHTML("afterend", markup);
-    previous = anchor.nextElementSibling;
-    previous.dataset.layer = anchor.dataset.layer;
-    for (const fresh of wordsIn(previous)) {
-      fresh.classList.add("just-cut");
-      if (!kept.has(fresh.id)) continue;
-      kept.get(fresh.id).firstElementChild.textContent = formOf(fresh);
-      fresh.replaceWith(kept.get(fresh.id));
-    }
-  });
-  for (const old of olds) old?.remove();
-  for (const word of kept.values()) if (word.isConnected) paint(lookOf(word));
-  const words = wordsIn(grid);
-  moveTo(current.isConnected ? current : (words[place] ?? words.at(-1)), { scroll: false });
-}
-
-document.addEventListener("outbox:answered", ({ detail }) => {
-  if (!detail.entries.some(({ words }) => words[0]?.text)) return;
-  for (const sentence of grid.querySelectorAll(".waiting")) sentence.classList.remove("waiting");
-  if (cursor.word) redraw(detail.sentences);
 });

@@ -2,7 +2,7 @@
 import { element } from "../dom.js";
 import { cursor } from "./cursor.js";
 import { tagFor } from "./tags.js";
-import { addressOf, formOf, grid, rankedOf } from "./words.js";
+import { addressOf, formOf, grid, isProvisional, rankedOf } from "./words.js";
 
 const DETAILS_AFTER_MS = 250;
 const details = document.getElementById("word-details");
@@ -52,17 +52,20 @@ function showWord() {
   document.getElementById("ranked").replaceChildren(...(buttons.length ? buttons : [none]));
   showGuideline(tagFor(word.dataset.tag));
   clearTimeout(timer);
-  if (grid.dataset.words) timer = setTimeout(loadDetails, DETAILS_AFTER_MS);
+  if (grid.dataset.words && !isProvisional(word)) timer = setTimeout(loadDetails, DETAILS_AFTER_MS);
 }
 
-function loadDetails() {
+async function loadDetails() {
+  const { word } = cursor;
   // Offline, the panel just lacks them.
-  htmx.ajax("GET", addressOf(cursor.word), { source: details, target: details }).catch(() => {});
+  const markup = await fetch(addressOf(word), { redirect: "error" })
+    .then((response) => (response.ok ? response.text() : ""))
+    .catch(() => "");
+  if (word === cursor.word) details.innerHTML = markup;
 }
 
 grid.addEventListener("moved", () => {
   hint("");
-  htmx.trigger(details, "htmx:abort");
   details.replaceChildren();
   showWord();
 });

@@ -3,12 +3,14 @@ import { element } from "../dom.js";
 import { cursor } from "./cursor.js";
 import { tagWord } from "./editing.js";
 import { hint, showGuideline, tagLabel } from "./panel.js";
-import { matches, nearMatches, offered, renewTags, stepsBelow, tagFor } from "./tags.js";
+import { keyOf, matches, nearMatches, offered, renewTags, stepsBelow, tagFor } from "./tags.js";
 import { grid, rankedOf, wordsIn } from "./words.js";
 
 const RENEW_AFTER_MS = 15_000;
 const input = document.getElementById("picker-query");
 const list = document.getElementById("picker-list");
+/** While ticked, a picked tag is added to the word's, as one more part of a compound. */
+const joiner = document.getElementById("joiner");
 let listed = [];
 let selected = -1;
 /** What the keys wrote on a layout that is not Latin, for finding names in that script. */
@@ -86,11 +88,13 @@ function optionFor(tag, at, indented) {
     const title = isAbove ? gettext("Back up") : gettext("Go down");
     const arrow = element("kbd", { title }, isAbove ? "←" : "→");
     option.append(arrow);
-    (tag.key ? arrow : option).addEventListener("click", (event) => {
+    // A group opens. Once it is open, it can be picked like any tag.
+    (isAbove ? arrow : option).addEventListener("click", (event) => {
       // The panel takes any other click on a tag as picking it.
       event.stopPropagation();
       if (input.disabled || !cursor.word) return;
-      input.focus();
+      // A finger would only get a keyboard over the list.
+      if (event.pointerType !== "touch") input.focus();
       goTo(isAbove ? path.slice(0, -1) : [...path, tag]);
     });
   }
@@ -102,6 +106,7 @@ function goTo(steps) {
   path = steps;
   input.value = asTyped = "";
   search();
+  list.scrollTop = 0;
   if (left) select(listed.findIndex((tag) => tag.code === left.code));
 }
 
@@ -124,9 +129,11 @@ function reset() {
 }
 
 export function pick(key) {
+  const whole = joiner?.checked && cursor.word.dataset.tag;
+  if (joiner) joiner.checked = false;
   reset();
   grid.focus({ preventScroll: true });
-  tagWord(key);
+  tagWord(whole ? keyOf([whole, key]) : key);
 }
 
 input.addEventListener("keydown", (event) => {

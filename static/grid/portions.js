@@ -30,6 +30,8 @@ function dropOldPortions() {
 
 /** A doubt-first portion can come back to a sentence, and a new round to an unfinished one. */
 function dropRepeats(section) {
+  const earlier = grid.querySelector(`.portion[data-address="${section.dataset.address}"]`);
+  if (earlier !== section) earlier.remove();
   for (const sentence of section.querySelectorAll(".sentence")) {
     const first = grid.querySelector(`[data-sentence="${sentence.dataset.sentence}"]`);
     if (first !== sentence) first.remove();

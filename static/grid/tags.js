@@ -37,6 +37,12 @@ export function tagFor(key) {
   return { key, code: joined("code", palette.separator), name: joined("name", " + "), depth: 0 };
 }
 
+/** That of the compound of these tags. */
+export function keyOf(parts) {
+  const { key, code } = tagFor(parts.join("+"));
+  return palette.tags.find((tag) => tag.code === code)?.key ?? key;
+}
+
 /**
  * The next step down the tree. Inflected tags are told apart one factor at a time, by branches:
  * a branch has no key, since it is not a tag, but the tags `within` it.
@@ -54,13 +60,22 @@ export function stepsBelow(above) {
     const value = valueAt(tag, at) ?? tag.key;
     branches.set(value, [...(branches.get(value) ?? []), tag]);
   }
-  return [...branches].map(([name, tags]) => {
+  const everywhere = sharedNames(within);
+  return [...branches].map(([value, tags]) => {
+    const own = sharedNames(tags).filter((part) => !everywhere.includes(part));
+    const name = own.join(", ") || value;
     const code = tags[0].factors[at]?.[1];
     const step = tags.length > 1 ? { code, name, within: tags, group: true } : tags[0];
     return code
       ? { ...step, searchCode: code.toLowerCase(), searchName: step.searchName ?? "" }
       : step;
   });
+}
+
+/** An inflected tag's name lists its values, with commas between them. */
+function sharedNames(tags) {
+  const [first, ...others] = tags.map((tag) => tag.name.split(", "));
+  return first.filter((part) => others.every((parts) => parts.includes(part)));
 }
 
 /** Lower is better, and Infinity is no match. */

@@ -8,6 +8,7 @@ export const tokenOf = (word) => Number(word.id.slice(1));
 export const formOf = (word) => word.firstElementChild.textContent;
 export const sentenceOf = (word) => word.closest(".sentence");
 export const wordsIn = (part) => [...part.querySelectorAll(".word")];
+export const isProvisional = (word) => tokenOf(word) < 0;
 export const isBlank = (word) => word.dataset.state === "blank";
 export const isUndecided = (word) => isBlank(word) || word.dataset.state === "suggested";
 /** In a doubt-first round: context, which nobody is asked to check. */

@@ -1,5 +1,7 @@
 // Between the page and the outbox: a change shows at once, and is put right by the server's answer.
 import { outboxFor } from "../saving/outbox.js";
+import { rename } from "../saving/renaming.js";
+import { foreseen, redraw, showFix } from "./cutting.js";
 import {
   formOf,
   grid,
@@ -20,6 +22,9 @@ export const outbox = grid.dataset.save && outboxFor(grid.dataset.save);
 const writesSince = new Map();
 const done = [];
 const undone = [];
+const changedText = [];
+
+const isFix = ({ words }) => words[0]?.text;
 
 export const hasUnsaved = (token) => writesSince.has(token);
 
@@ -56,11 +61,12 @@ export function record(changes, options = {}) {
   });
 }
 
-/** The server cuts the text, so the sentence waits for its answer. */
 export function writeRecut(word, recut) {
-  const text = [{ ...described(word, lookOf(word)), text: true }];
+  const text = { ...described(word, lookOf(word)), text: true };
   const request = { ...recut, token: tokenOf(word), form: formOf(word) };
-  remember({ id: outbox.add({ recut: request }, text).write.id, before: text, after: text });
+  const effect = foreseen(word, recut);
+  const { id } = outbox.add({ recut: request }, [text], effect).write;
+  remember({ id, before: [{ ...text, ...effect.makes?.[0] }], after: [{ ...text }] });
 }
 
 function remember(step) {
@@ -100,20 +106,29 @@ function described(word, look) {
   return { ...look, form: formOf(word), context };
 }
 
-function showEntry({ url, write, words }) {
-  if (url !== outbox.url) return;
-  for (const look of words) {
-    if (look.text) {
-      wordFor(look.token)?.closest(".sentence").classList.add("waiting");
-    } else {
-      writesSince.set(look.token, [...(writesSince.get(look.token) ?? []), write.id]);
-      paint(look);
-    }
+function showEntry(entry) {
+  if (entry.url !== outbox.url) return;
+  if (isFix(entry)) return showFix(entry);
+  for (const look of entry.words) {
+    writesSince.set(look.token, [...(writesSince.get(look.token) ?? []), entry.write.id]);
+    paint(look);
   }
 }
 
-function showAnswer({ entries, words }) {
+function takeNames(names) {
+  rename([done, undone], names);
+  for (const [provisional, { token }] of names) {
+    wordFor(provisional)?.setAttribute("id", `w${token}`);
+    if (writesSince.has(provisional)) writesSince.set(token, writesSince.get(provisional));
+  }
+}
+
+function showAnswer({ entries, words, sentences, names }) {
   if (entries[0].url !== outbox.url) return;
+  if (names.size) takeNames(names);
+  if (entries.some(isFix)) changedText.push(sentences);
+  // While a later fix waits, the page is ahead of the server.
+  if (changedText.length && !outbox.entries.some(isFix)) redraw(changedText.splice(0));
   const waiting = new Set(outbox.entries.flatMap((entry) => entry.words.map((look) => look.token)));
   for (const saved of words.filter(({ token }) => !waiting.has(token))) {
     writesSince.delete(saved.token);

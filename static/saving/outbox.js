@@ -1,8 +1,9 @@
 // Writes wait here, in order, until the server has answered for them. Sending one twice is harmless.
 //
 // Events on the document: `outbox:changed`; `outbox:added` with an entry; and `outbox:answered`
-// with the entries, each with its `result`, and the server's view of their words.
+// with the entries, each with its `result`, the server's view of their words, and the `names` of new words.
 import { csrfToken } from "../dom.js";
+import { namesFrom, rename } from "./renaming.js";
 import { Store } from "./store.js";
 
 const WRITES_AT_ONCE = 20;
@@ -42,9 +43,9 @@ class Outbox {
   }
 
   /** `words` is how the write leaves each word, for showing it again after a reload. */
-  add(write, words) {
+  add(write, words, more = {}) {
     const made = Math.max(Date.now(), (this.entries.at(-1)?.made ?? 0) + 1);
-    const entry = { url: this.url, made, write: { id: newId(), ...write }, words };
+    const entry = { url: this.url, made, write: { id: newId(), ...write }, words, ...more };
     store.put(entry.write.id, entry);
     this.entries.push(entry);
     announce("added", entry);
@@ -56,14 +57,21 @@ class Outbox {
   async send() {
     if (this.#sending || !this.entries.length) return;
     this.#sending = true;
-    const sent = this.entries.slice(0, WRITES_AT_ONCE);
+    // What follows a split or a merge may be about its words, so it waits for their ids.
+    const through = this.entries.findIndex(({ makes }) => makes) + 1 || Infinity;
+    const sent = this.entries.slice(0, Math.min(through, WRITES_AT_ONCE));
     const answer = await this.#post(sent);
     this.#sending = false;
     if (answer) {
       this.#wait = 0;
       this.entries.splice(0, sent.length);
       const entries = sent.map((entry, at) => ({ ...entry, result: answer.results[at] }));
-      announce("answered", { ...answer, entries });
+      const names = namesFrom(entries.at(-1), entries.at(-1).result);
+      for (const entry of names.size ? this.entries : []) {
+        rename(entry, names);
+        store.put(entry.write.id, entry);
+      }
+      announce("answered", { ...answer, entries, names });
       for (const entry of sent) store.remove(entry.write.id);
       this.send();
     } else {

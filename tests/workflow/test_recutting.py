@@ -127,6 +127,7 @@ def assert_counts_are_right(team):
     assert all(token.sentence.text[token.start : token.end] == token.form for token in tokens)
     tally = Tally.of(team.project)
     assert tally.words == len(tokens) == sum(s.words for s in visible_sentences(team.project))
+    assert tally.words == sum(document.words for document in team.project.documents.all())
     types = team.project.word_types.exclude(count=0).values_list("pk", "count")
     assert dict(types) == Counter(token.word_type_id for token in tokens)
     usages = Usage.objects.exclude(count=0).values_list("word_type", "tag", "count")
