@@ -119,7 +119,9 @@ else:
                 "timeout": 30,
                 # FULL makes a commit survive a power cut; macOS needs fullfsync for the same.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-                " PRAGMA fullfsync=ON; PRAGMA cache_size=-20000",
+                " PRAGMA fullfsync=ON; PRAGMA cache_size=-20000;"
+                # Otherwise the log keeps, for good, the size that a long backup let it reach.
+                " PRAGMA journal_size_limit=64000000",
             },
         }
     }

@@ -47,7 +47,8 @@ export function paint({ token, state, tag, code }) {
 
 /** The look of a word with no decision: the suggestion that it came to the screen with. */
 export function undecidedLook(word) {
-  const tag = rankedOf(word)[0]?.key ?? "";
+  // Neither side of a dispute is a suggestion, which Enter would accept.
+  const tag = (!word.matches(".disputed") && rankedOf(word)[0]?.key) || "";
   const state = tag ? "suggested" : "blank";
   return { token: tokenOf(word), state, tag, code: tagFor(tag)?.code ?? "" };
 }
