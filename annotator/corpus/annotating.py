@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from annotator.corpus.models import Action, Annotation, How, Layer, Token
-from annotator.corpus.reading import latest
+from annotator.corpus.reading import Latest, latest
 from annotator.database.bulk import chunks, insert_rows
 
 
@@ -19,10 +19,10 @@ class Decision(NamedTuple):
 
 
 def annotate(
-    action: Action, layer: Layer, decisions: Sequence[Decision], before: Mapping[int, Annotation]
+    action: Action, layer: Layer, decisions: Sequence[Decision], before: Mapping[int, Latest]
 ) -> None:
     """Supersede what `latest` gave for these tokens. Gold is then for the caller to store."""
-    superseded = [before[d.token_id].pk for d in decisions if d.token_id in before]
+    superseded = [before[d.token_id].id for d in decisions if d.token_id in before]
     for chunk in chunks(superseded):
         Annotation.objects.filter(pk__in=chunk).update(current=False)
     rows = [
@@ -32,7 +32,7 @@ def annotate(
     insert_rows(Annotation, f"action_id layer version {' '.join(Decision._fields)}", rows)
 
 
-def version_of(annotation: Annotation | None) -> int:
+def version_of(annotation: Latest | None) -> int:
     return annotation.version if annotation else 0
 
 
@@ -46,7 +46,9 @@ def revert(target: Action, inverse: Action) -> list[int]:
         for made in chunks(target.annotations.filter(layer=layer)):
             tokens = [annotation.token_id for annotation in made]
             now = latest(tokens, layer)
-            present = Token.objects.filter(pk__in=tokens, retired_by=None).in_bulk()
+            present = {
+                *Token.objects.filter(pk__in=tokens, retired_by=None).values_list("pk", flat=True)
+            }
             history = Annotation.objects.filter(token__in=tokens, layer=layer, current=False)
             earlier = {(row.token_id, row.version): row for row in history}
             decisions = []

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 
 from annotator.corpus.models import Annotation, Layer, Sentence, Token
 from annotator.corpus.visibility import visible_documents
@@ -12,6 +14,20 @@ from annotator.database.bulk import chunks
 from annotator.projects.models import Project
 
 PAGE = 500
+
+
+class Latest(NamedTuple):
+    """What it takes to supersede an annotation, at a fraction of the cost of a model instance."""
+
+    id: int
+    version: int
+    how: int
+    tag_id: int | None
+    shown_id: int | None
+    comment: str
+    author: str | None
+    write: UUID
+    original_version: int
 
 
 def in_order(project: Project, sentences: QuerySet[Sentence], *fields: str) -> Iterator[list[Any]]:
@@ -43,7 +59,14 @@ def current_annotations(sentences: Collection[int]) -> QuerySet[Annotation]:
     )
 
 
-def latest(tokens: Collection[int], layer: Layer) -> dict[int, Annotation]:
+def latest(tokens: Collection[int], layer: Layer) -> dict[int, Latest]:
     """Each token's current annotation in a layer, if it has one."""
-    rows = Annotation.objects.filter(layer=layer, current=True).select_related("action", "user")
-    return {row.token_id: row for chunk in chunks(tokens) for row in rows.filter(token__in=chunk)}
+    rows = Annotation.objects.filter(layer=layer, current=True).values_list(
+        *("token", "id", "version", "how", "tag", "shown", "comment"),
+        *("user__username", "action__key", Coalesce("restores", "version")),
+    )
+    return {
+        row[0]: Latest._make(row[1:])
+        for chunk in chunks(tokens)
+        for row in rows.filter(token__in=chunk)
+    }

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotator.corpus.annotating import Decision, annotate, version_of
-from annotator.corpus.models import Action, Annotation, How, Layer
-from annotator.corpus.reading import latest
+from annotator.corpus.models import Action, How, Layer
+from annotator.corpus.reading import Latest, latest
 from annotator.corpus.standing import Standing, standing_of
 from annotator.corpus.visibility import visible_tokens
 from annotator.errors import Refusal
@@ -57,7 +57,7 @@ def _apply_edits(member: Member, write: Write) -> Saved:
     tree = TagTree.of(project)
     edits = {edit.token: edit for edit in write.edits}
     places = _places(member, edits)
-    before: dict[int, Annotation] = {}
+    before: dict[int, Latest] = {}
     for layer in {layer for _sentence, layer in places.values()}:
         before |= latest([token for token, place in places.items() if place[1] == layer], layer)
     decisions: dict[Layer, list[Decision]] = defaultdict(list)
@@ -67,7 +67,7 @@ def _apply_edits(member: Member, write: Write) -> Saved:
         decision = _decision(member, tree, edit, in_bulk=write.in_bulk)
         if _says_nothing_new(decision, current, tree):
             continue
-        if edit.version == version_of(current) or (current and current.action.key in edit.after):
+        if edit.version == version_of(current) or (current and current.write in edit.after):
             decisions[layer].append(decision)
         else:
             conflicts.append(token)
@@ -138,7 +138,7 @@ def tag_for(project: Project, tree: TagTree, key: str | None) -> int | None:
     return tree.resolve(parts[0]) if len(parts) == 1 else compound_tag(project, tree, parts)
 
 
-def _says_nothing_new(decision: Decision, current: Annotation | None, tree: TagTree) -> bool:
+def _says_nothing_new(decision: Decision, current: Latest | None, tree: TagTree) -> bool:
     if decision.comment:
         return False
     if current is None:
