@@ -9,18 +9,17 @@ from annotator.concordance.search import Search
 from annotator.corpus.models import Annotation, How, Layer
 
 AT_ONCE = 500
+_TAGGED = ("accepted", "corrected")
 _ONE_BY_ONE = (How.TYPED, How.ACCEPTED, How.DEFERRED)
 
 
-class Change(NamedTuple):
-    line: Line
-    # False if a person has looked at this very word and decided otherwise.
-    ticked: bool
-
-
 class Preview(NamedTuple):
-    # Those that are not ticked come first.
-    changes: list[Change]
+    # Nobody has given them a tag, so retagging them makes new gold.
+    unchecked: list[Line]
+    # Their tags were imported, or given in bulk.
+    wholesale: list[Line]
+    # A person has looked at this very word and decided otherwise.
+    decided: list[Line]
     # People have given them the tag already.
     unchanged: int
     # Two people have tagged them, and this person is no lead.
@@ -36,15 +35,16 @@ def preview(search: Search, tag: int, after: Place) -> Preview:
         token__in=listed(tokens), current=True, how__in=_ONE_BY_ONE
     )
     decided = {*decisions.values_list("token", flat=True)}
-    other = [
-        line
-        for line in lines
-        if line.word.tag != str(tag) or line.word.state not in ("accepted", "corrected")
-    ]
-    changes = [
-        Change(line, line.word.token not in decided)
-        for line in other
-        if member.is_lead or line.row.layer != Layer.ADJUDICATION
-    ]
-    changes.sort(key=lambda change: change.ticked)
-    return Preview(changes, len(lines) - len(other), len(other) - len(changes), place)
+    other = [line for line in lines if line.word.tag != str(tag) or line.word.state not in _TAGGED]
+    unchecked, wholesale, one_by_one = [], [], []
+    locked = 0
+    for line in other:
+        if line.row.layer == Layer.ADJUDICATION and not member.is_lead:
+            locked += 1
+        elif line.word.token in decided:
+            one_by_one.append(line)
+        elif line.word.state in _TAGGED:
+            wholesale.append(line)
+        else:
+            unchecked.append(line)
+    return Preview(unchecked, wholesale, one_by_one, len(lines) - len(other), locked, place)

@@ -75,7 +75,6 @@ def bulk_preview(request: HttpRequest, member: Member) -> HttpResponse:
     preview = bulk.preview(search, tag, onward.place)
     context = {
         "preview": preview,
-        "unticked": sum(not change.ticked for change in preview.changes),
         "place": _spaced(preview.place or ()),
         "direction": member.project.language.direction,
         "key": str(tag),

@@ -36,11 +36,11 @@ def test_five_hundred_matches_are_retagged_at_once_and_undone_at_once(
     look(page, "search-khmer")
     page.select_option("#retag select", label="PROPN Proper noun")
     page.click("#retag button")
-    expect(page.locator("#bulk-list input")).to_have_count(500)
+    expect(page.locator("#bulk-list .line")).to_have_count(500)
     expect(page.locator("#bulk-list .line:has(input:not(:checked)) .code")).to_have_text(
         ["ADJ"] * 3
     )
-    page.click("#bulk .primary")
+    page.get_by_role("button", name="Retag 497 words").click()
     expect(page.locator("#lines .word b").nth(3)).to_have_text("PROPN")
     saved(page)
     assert counts(lead, project, "ផ្សារ") == {"PROPN": 497, "ADJ": 3}
@@ -58,18 +58,56 @@ def test_five_hundred_matches_are_retagged_at_once_and_undone_at_once(
     look(page, "lexicon-khmer")
 
 
+def test_a_word_that_was_never_on_the_screen_does_not_become_gold(
+    make_project, open_page, lead, look
+):
+    project = make_project(KHMER[:1] * 20, KHMER[:1] * 40, language="km", seed_size=100_000)
+    page = open_page(lead)
+    search(page, project, "ផ្សារ")
+    page.locator("#lines [data-state=accepted]").first.click()
+    type_tag(page, "ADJ")
+    saved(page)
+    page.select_option("#retag select", label="PROPN Proper noun")
+    page.click("#retag button")
+    headings = page.locator("#bulk h3 label")
+    expect(headings).to_contain_text(["anyone yet (40)", "in bulk (19)", "a person (1)"])
+    expect(headings.last).to_be_in_viewport(ratio=1)
+    unchecked = page.locator(".unchecked .line")
+    expect(unchecked.first.locator("input")).to_be_checked()
+    look(page, "bulk-khmer")
+    unchecked.first.click()
+    unchecked.last.scroll_into_view_if_needed()
+    expect(unchecked.last.locator("input")).to_be_checked()
+    expect(unchecked.nth(20).locator("input")).not_to_be_checked()
+    unchecked.first.scroll_into_view_if_needed()
+    page.get_by_label("Imported, or tagged in bulk").uncheck()
+    expect(unchecked.first.locator("input")).not_to_be_checked()
+    seen = unchecked.locator(":checked").count()
+    assert 0 < seen < 20
+    page.get_by_role("button", name=f"Retag {seen} words").click()
+    expect(page.locator("#retagged")).to_contain_text(f"{seen} words are now")
+    saved(page)
+    look(page, "bulk-done")
+    assert counts(lead, project, "ផ្សារ") == {"NOUN": 19, "ADJ": 1, "PROPN": seen, "": 40 - seen}
+    page.click("#retagged button")
+    expect(page.locator("#retagged")).to_be_hidden()
+    saved(page)
+    assert counts(lead, project, "ផ្សារ") == {"NOUN": 19, "ADJ": 1, "": 40}
+
+
 def test_a_word_that_changed_after_the_preview_is_not_overwritten(make_project, open_page, lead):
     project = make_project(KHMER[:6], KHMER[6:], language="km", seed_size=100_000)
     page, other = open_page(lead), open_page(lead)
     search(page, project, "បាយ")
     page.select_option("#retag select", label="PROPN Proper noun")
     page.click("#retag button")
-    expect(page.locator("#bulk-list input:checked")).to_have_count(2)
+    expect(page.locator("#bulk-list .line :checked")).to_have_count(2)
     search(other, project, "បាយ")
     type_tag(other, "ADJ")
     saved(other)
     page.click("#bulk .primary")
     expect(page.locator("#problems")).to_contain_text("ADJ")
+    expect(page.locator("#retagged")).to_contain_text("1 word is now")
     assert counts(lead, project, "បាយ") == {"PROPN": 1, "ADJ": 1}
 
 
@@ -90,7 +128,7 @@ def test_persian_lines_read_from_right_to_left(make_project, open_page, lead, lo
     page.wait_for_url("**doc-title=gold**")
     page.select_option("#retag select", label="AUX Auxiliary")
     page.click("#retag button")
-    expect(page.locator("#bulk-list input:checked")).to_have_count(2)
+    expect(page.locator("#bulk-list .line :checked")).to_have_count(2)
     look(page, "bulk-persian")
 
 

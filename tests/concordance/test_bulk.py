@@ -15,9 +15,10 @@ def preview(team, member, to, place="", **query):
     return ticks, re.search('data-place="(.*?)"', page)[1]
 
 
-def test_what_a_person_decided_otherwise_comes_first_and_unticked(team):
+def test_what_would_change_comes_first_and_only_what_is_gold_comes_ticked(team):
     team.load(tagged(["ang/DET aso/NOUN"] * 5), gold=True)
-    words = [team.words(number)[1] for number in range(1, 6)]
+    team.load("may aso\n", gold=False, name="text.txt")
+    words = [team.words(number)[1] for number in range(1, 7)]
     team.send(
         team.other,
         team.edit(words[2], "ADJ"),
@@ -25,7 +26,7 @@ def test_what_a_person_decided_otherwise_comes_first_and_unticked(team):
         team.edit(words[4], "VERB"),
     )
     ticks, _ = preview(team, team.annotator, "VERB", form="aso")
-    expected = zip((2, 3, 0, 1), (False, False, True, True), strict=True)
+    expected = zip((5, 0, 1, 2, 3), (False, True, True, False, False), strict=True)
     assert list(ticks.items()) == [(words[at].token, ticked) for at, ticked in expected]
 
 
