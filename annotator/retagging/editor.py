@@ -18,6 +18,8 @@ from annotator.retagging import set_forms, tag_forms
 from annotator.retagging.changing import KIND, change_tagset, preview_change
 from annotator.retagging.forms import ChangeForm
 from annotator.retagging.inflect_form import InflectForm
+from annotator.retagging.refining import waiting_tags
+from annotator.tagsets.deepening import deeper_set
 from annotator.tagsets.draft import Draft
 from annotator.tagsets.models import Tag
 from annotator.workflow.undo import undo
@@ -36,6 +38,7 @@ FORMS: dict[str, type[ChangeForm]] = {
     "collapse-level": set_forms.CollapseLevelForm,
     "collapse-rare": set_forms.CollapseRareForm,
     "levels": set_forms.LevelsForm,
+    "deepen": set_forms.DeepenForm,
     "import": set_forms.ImportForm,
 }
 
@@ -66,7 +69,8 @@ def tags(request: HttpRequest, member: Member) -> HttpResponse:
     context |= {
         "rows": _rows(draft, tag),
         "level": draft.tagset.levels[tree.working_level - 1],
-        "waiting": [(draft.tags[pk], words) for pk, words in uses.waiting().items()],
+        "waiting": waiting_tags(member.project),
+        "deeper": member.is_lead and deeper_set(member.project, tree),
         "strays": [(draft.tags[pk], n) for pk, n in uses.own.items() if draft.tags[pk].removed],
         "changes": changes.select_related("user")[:CHANGES_SHOWN],
     }

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from annotator.projects.models import Member
 from annotator.tagsets.draft import Draft
@@ -28,6 +29,7 @@ class ChangeForm(forms.Form):
     """`apply` is a Change. It is given a fresh draft, so it finds its tags there by id."""
 
     heading: ClassVar[object]
+    button: ClassVar[object] = _("Preview")
     about: ClassVar[object] = ""
     needs_tag = True
     # Otherwise only a change that touches gold words is previewed.

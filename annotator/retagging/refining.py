@@ -13,8 +13,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.corpus.annotating import version_of
-from annotator.corpus.models import Annotation, Token, Usage
-from annotator.corpus.reading import latest
+from annotator.corpus.models import Token, Usage
+from annotator.corpus.reading import Latest, latest
 from annotator.corpus.visibility import visible_tokens
 from annotator.errors import Refusal
 from annotator.projects.models import Member, Project
@@ -27,7 +27,7 @@ from annotator.workflow.saving import save_write
 from annotator.workflow.writes import Edit, Write
 
 # Other people's saves wait while so many are written.
-USES_AT_ONCE = 2_000
+USES_AT_ONCE = 250
 
 
 class Finer(NamedTuple):
@@ -100,7 +100,7 @@ class Queue:
 
 @transaction.atomic
 def refine_word_type(member: Member, tag: int, word_type: int, code: str, key: UUID) -> None:
-    """Give the finer tag with this code to the word's waiting uses, as one write.
+    """Give the finer tag with this code to the word's next waiting uses, as one write.
 
     Uses that someone has refined already are not waiting, and so are left alone.
     """
@@ -111,7 +111,7 @@ def refine_word_type(member: Member, tag: int, word_type: int, code: str, key: U
         raise Refusal(_("That tag is no longer among the choices. Reload the page."))
     tokens = dict(queue.next_tokens(0, USES_AT_ONCE, word_type))
     layers = working_layers(member, {*tokens.values()})
-    current: dict[int, Annotation] = {}
+    current: dict[int, Latest] = {}
     for layer in {*layers.values()}:
         current |= latest([token for token in tokens if layers[tokens[token]] == layer], layer)
     edits = [Edit(token=pk, tag=finer.key, version=version_of(current.get(pk))) for pk in tokens]

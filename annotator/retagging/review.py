@@ -3,29 +3,29 @@
 from collections.abc import Collection, Mapping
 from itertools import takewhile
 from typing import Any, NamedTuple
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from django import forms
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.concordance.markup import options
 from annotator.corpus.contexts import Context
-from annotator.corpus.models import Annotation
 from annotator.errors import Refusal
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
 from annotator.grid.rows import DOUBT_BELOW, Row, Word, rows_for
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Role
+from annotator.retagging.deciding import Deciding
 from annotator.retagging.examples import examples
-from annotator.retagging.refining import Queue, WaitingType, refine_word_type
+from annotator.retagging.refining import Finer, Queue, WaitingType, waiting_tags
 from annotator.retagging.suggesting import Ranking, rank_tokens, rank_types
-from annotator.workflow.saving import save_write
-from annotator.workflow.writes import Write
 
 WORDS_A_PAGE = 40
 TYPES_A_PAGE = 20
@@ -35,18 +35,19 @@ RANKS_SHOWN = 5
 class TypeRow(NamedTuple):
     waiting: WaitingType
     contexts: list[Context]
-    # The finer tags, likeliest first.
     options: SafeString
     percent: float | None
-    write: str
+    deciding: Deciding
 
 
 class Decision(forms.Form):
     word_type = forms.IntegerField(min_value=1, max_value=10**18)
     finer = forms.CharField(strip=False)
     write = forms.UUIDField()
-    # The id of another write, for the uses that the first one had no room for.
-    more = forms.UUIDField(required=False)
+    parts = forms.IntegerField(min_value=0, required=False)
+    applied = forms.IntegerField(min_value=0, required=False)
+    kept = forms.IntegerField(min_value=0, required=False)
+    step = forms.ChoiceField(choices=[("apply", ""), ("undo", "")], required=False)
 
 
 @for_role(Role.ANNOTATOR)
@@ -99,32 +100,24 @@ def by_word(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @for_role(Role.ANNOTATOR)
 @require_POST
 def decide(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    """Applies a tag to a word's uses or takes that back, and answers with the row's buttons."""
+    """Applies or takes back one part of a decision, and answers with the row's buttons."""
     form = Decision(request.POST)
     if not form.is_valid():
         raise BadRequest
-    word_type, finer, write, more = form.cleaned_data.values()
-    context: dict[str, Any] = {"write": uuid4().hex}
+    word_type = form.cleaned_data.pop("word_type")
+    deciding = Deciding(**{name: value for name, value in form.cleaned_data.items() if value})
+    context: dict[str, Any] = {}
     try:
-        if "undo" in request.POST:
-            context["kept"] = len(save_write(member, Write(id=uuid4(), undoes=write)).conflicts)
+        if deciding.step == "undo":
+            deciding = deciding.undo_part(member)
         else:
-            refine_word_type(member, pk, word_type, finer, more or write)
-            context |= _outcome(Queue(member, pk), word_type, more or write)
+            deciding = deciding.apply_part(member, pk, word_type)
+            context["none"] = not deciding.parts
     except Refusal as refusal:
-        context["error"] = str(refusal)
-    return render(request, "retagging/by_word.html#buttons", context)
-
-
-def _outcome(queue: Queue, word_type: int, write: UUID) -> dict[str, Any]:
-    """As it was saved, which for a decision that is sent again is as it was first sent."""
-    saved = Annotation.objects.filter(action__project=queue.member.project, action__key=write)
-    tags = list(saved.exclude(tag=None).values_list("tag", flat=True))
-    if not tags:
-        return {"none": True}
-    more = queue.next_tokens(0, 1, word_type) and uuid4().hex
-    code = queue.tree.code(tags[0])
-    return {"applied": len(tags), "code": code, "more": more, "write": write.hex}
+        deciding, context["error"] = deciding._replace(step=""), str(refusal)
+    words = sum(words for tag, words in waiting_tags(member.project) if tag.id == pk)
+    context |= {"deciding": deciding, "words": words}
+    return render(request, "retagging/by_word.html#answer", context)
 
 
 def _type_rows(queue: Queue, types: Mapping[int, WaitingType]) -> list[TypeRow]:
@@ -135,11 +128,26 @@ def _type_rows(queue: Queue, types: Mapping[int, WaitingType]) -> list[TypeRow]:
         contexts |= examples(queue.tokens().filter(gold=tag), "word_type", lacking)
     rows = []
     for pk, ranking in rankings.items():
-        choices = [finer for finer, _share in ranking] or queue.choices
-        labels = options({finer.code: f"{finer.code} · {finer.name}" for finer in choices})
         percent = 100 * ranking[0][1] if ranking else None
-        rows.append(TypeRow(types[pk], contexts[pk], labels, percent, uuid4().hex))
+        labels = _options(queue, ranking)
+        rows.append(TypeRow(types[pk], contexts[pk], labels, percent, Deciding(uuid4())))
     return rows
+
+
+def _options(queue: Queue, ranking: Ranking) -> SafeString:
+    """A long list keeps the tag set's order, after the likeliest few."""
+    every = {finer.code: _label(queue, finer) for finer in queue.choices}
+    likeliest = {finer.code: every[finer.code] for finer, _share in ranking[:RANKS_SHOWN]}
+    if len(likeliest) in (0, len(every)):
+        return options(likeliest or every)
+    groups = '<optgroup label="{}">{}</optgroup><optgroup label="{}">{}</optgroup>'
+    return format_html(groups, _("Likeliest"), options(likeliest), _("All"), options(every))
+
+
+def _label(queue: Queue, finer: Finer) -> str:
+    """An inflection goes by what it adds to the coarse tag, such as “plural, dative”."""
+    added = finer.name.removeprefix(f"{queue.tag.name or queue.tag.code}, ")
+    return added if added != finer.name else " · ".join(filter(None, (finer.code, finer.name)))
 
 
 def _asking(queue: Queue, sentences: Collection[int]) -> list[Row]:

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotator.errors import Refusal
 from annotator.formats import limits
 from annotator.formats.errors import FormatError
 from annotator.formats.tagset_files import read_tagset, write_tagset
@@ -12,6 +13,7 @@ from annotator.projects.access import memberships
 from annotator.retagging.forms import ChangeForm, Lines, level_choices, text_area
 from annotator.tagsets import editing
 from annotator.tagsets.copying import Taking, tagset_record, take
+from annotator.tagsets.deepening import deeper_set
 from annotator.tagsets.draft import Draft
 from annotator.tagsets.models import MAX_LEVELS
 
@@ -45,6 +47,7 @@ class CollapseRareForm(ChangeForm):
 
 class LevelsForm(ChangeForm):
     heading = _("Levels and title")
+    button = _("Save changes")
     needs_tag = always_previewed = False
 
     working_level = forms.TypedChoiceField(
@@ -77,6 +80,21 @@ class LevelsForm(ChangeForm):
         if "working_level" in edited:
             return f"Set the working level to {draft.tagset.working_level}."
         return "Changed the tag set’s settings."
+
+
+class DeepenForm(ChangeForm):
+    heading = _("Go a level deeper")
+    about = _(
+        "Every word keeps its tag. Those that can have a finer one wait for you to choose it."
+    )
+    needs_tag = False
+
+    def apply(self, draft: Draft) -> str:
+        if not (record := deeper_set(draft.project, draft.tree_before)):
+            raise Refusal(gettext("No built-in set has a deeper level for these tags."))
+        take(draft, record, Taking.ADD)
+        draft.tagset.working_level = max(draft.tagset.working_level, record.working_level)
+        return f"Went to level {record.working_level}, with tags from “{record.title}”."
 
 
 class ImportForm(ChangeForm):

@@ -17,6 +17,7 @@ GREY = "#78716c"
 
 class AddForm(ChangeForm):
     heading = _("Add a tag")
+    button = _("Add this tag")
     needs_tag = always_previewed = False
 
     code = forms.RegexField(
@@ -66,6 +67,7 @@ class AddForm(ChangeForm):
 
 class EditForm(AddForm):
     heading = _("Edit")
+    button = _("Save changes")
     needs_tag = True
 
     level = forms.TypedChoiceField(label=_("First level that has it"), coerce=int)
@@ -89,6 +91,7 @@ class EditForm(AddForm):
 
 class MoveForm(ChangeForm):
     heading = _("Move")
+    button = _("Move this tag")
     always_previewed = False
 
     parent = forms.ChoiceField(label=_("Under"), required=False)
@@ -109,6 +112,7 @@ class MoveForm(ChangeForm):
 
 class RetireForm(ChangeForm):
     heading = _("Retire")
+    button = _("Retire this tag")
     about = _("It stays valid where it was used, but is no longer offered.")
     always_previewed = False
 
@@ -119,6 +123,7 @@ class RetireForm(ChangeForm):
 
 class RestoreForm(ChangeForm):
     heading = _("Offer again")
+    button = _("Offer this tag again")
     always_previewed = False
 
     def apply(self, draft: Draft) -> str:

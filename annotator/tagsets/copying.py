@@ -4,7 +4,7 @@ from dataclasses import fields
 from enum import StrEnum
 from typing import Any
 
-from annotator.formats.tagsets import TagRecord, TagSetRecord
+from annotator.formats.tagsets import TagRecord, TagSetRecord, builtin_tagsets
 from annotator.projects.models import Project
 from annotator.tagsets.draft import Draft
 from annotator.tagsets.editing import delete
@@ -70,8 +70,9 @@ def take(draft: Draft, record: TagSetRecord, taking: Taking) -> None:
         if whole:
             tag.position = position
     tagset = draft.tagset
-    if whole:
+    if whole or _outgrows(record, tagset.title):
         tagset.title, tagset.credit = record.title, record.credit
+    if whole:
         tagset.levels, tagset.working_level = list(record.levels), record.working_level
     elif len(record.levels) > len(tagset.levels):
         tagset.levels += record.levels[len(tagset.levels) :]
@@ -84,6 +85,14 @@ def take(draft: Draft, record: TagSetRecord, taking: Taking) -> None:
                 tag.retired = not tag.parts
             else:
                 delete(draft, tag, None)
+
+
+def _outgrows(record: TagSetRecord, title: str) -> bool:
+    """Whether it adds a level to the built-in set of that title, which then no longer fits."""
+    return any(
+        base.title == title and base.levels == record.levels[:-1]
+        for base in builtin_tagsets().values()
+    )
 
 
 def _find_compounds(draft: Draft, new: list[Tag]) -> None:

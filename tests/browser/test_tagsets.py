@@ -27,15 +27,17 @@ def test_a_sinhala_project_goes_from_level_two_to_level_three(make_project, open
     project = make_project(SINHALA, SINHALA[:2], language="si", tagset="sinhala-level2")
     page = open_page(lead)
     page.goto(f"{project}tags/")
-    page.get_by_role("link", name="Import or copy tags").click()
-    page.select_option("[name=source]", "sinhala-level3")
-    page.get_by_role("button", name="Preview").click()
+    look(page, "tagsets-deeper")
+    page.get_by_role("button", name="Go to level 3").click()
     expect(page.locator("#preview tbody tr").first).to_have_text(
         "NNC stays valid, and its words queue for review 11"
     )
     look(page, "tagsets-preview")
     agree(page)
+    expect(page.locator("h1")).to_contain_text("Sinhala, level 3")
 
+    page.goto(project)
+    look(page, "tagsets-overview")
     page.locator("#waiting").get_by_role("link", name="NNC").click()
     page.route("**/decide/", lambda route: route.abort(), times=1)
     page.get_by_role("button", name="Apply to all").first.click()
@@ -45,6 +47,7 @@ def test_a_sinhala_project_goes_from_level_two_to_level_three(make_project, open
         "3 uses are now NNC.Anim.Masc.Sg.Def.Nom"
     )
     expect(page.locator("tbody tr button").nth(1)).to_be_focused()
+    expect(page.locator("#words-waiting")).to_have_text("8")
     look(page, "tagsets-by-word")
 
     # The rules take “the book” for a plural. Go down factor by factor to put that right.
@@ -56,11 +59,18 @@ def test_a_sinhala_project_goes_from_level_two_to_level_three(make_project, open
     expect(page.locator("#picker-list .code")).to_have_text(["NNC", "Sg", "Pl"])
     press(page, "ArrowRight")
     look(page, "tagsets-in-context")
-    page.locator("#picker-list").get_by_text("Definiteness: Def", exact=True).click()
+    page.locator("#picker-list").get_by_text("definite", exact=True).click()
     page.keyboard.type("dir")
     press(page, "Enter")
     saved(page)
-    assert codes(page)[1] == "NNC.Inan.Sg.Def.Dir"
+    assert "NNC.Inan.Sg.Def.Dir" in codes(page, ".sentence:nth-child(2 of .sentence)")
+    expect(page.locator(".word.current bdi")).to_have_text("පොත්වලින්")
+    press(page, "1")
+    expect(page.locator(".word.current bdi")).to_have_text("ගස්වලට")
+    expect(page.locator("#words-waiting")).to_have_text("6")
+    press(page, "Control+z")
+    expect(page.locator("#words-waiting")).to_have_text("7")
+    saved(page)
 
     for code in ("NNC", "PRP", "VFM"):
         page.goto(f"{project}tags/")
@@ -82,6 +92,33 @@ def test_a_sinhala_project_goes_from_level_two_to_level_three(make_project, open
     assert not {"NNC", "PRP", "VFM"} & {tag for line in exported(3) for tag in line}
 
 
+def test_a_common_word_is_refined_in_parts_and_undone_at_once(make_project, open_page, lead, look):
+    project = make_project(SINHALA[:1] * 600, SINHALA[:1], language="si", tagset="sinhala-level2")
+    page = open_page(lead)
+    page.goto(f"{project}tags/")
+    page.get_by_role("button", name="Go to level 3").click()
+    agree(page)
+    page.locator("#waiting").get_by_role("link", name="NNC").click()
+    first = page.locator("tbody tr").first
+
+    def fail_after_the_first_part(route):
+        route.abort() if "parts=" in route.request.post_data else route.continue_()
+
+    page.route("**/decide/", fail_after_the_first_part)
+    first.get_by_role("button").click()
+    expect(first).to_contain_text("Not saved")
+    expect(first.locator("progress")).to_have_attribute("value", "250")
+    look(page, "tagsets-in-parts")
+    page.unroute("**/decide/")
+    press(page, "Enter")
+    expect(first).to_contain_text("600 uses are now")
+    expect(page.locator("#words-waiting")).to_have_text("600")
+    first.get_by_role("button", name="Undo").click()
+    expect(first.get_by_role("button")).to_have_text("Apply to all")
+    expect(first.locator("progress")).to_be_hidden()
+    expect(page.locator("#words-waiting")).to_have_text("1,200")
+
+
 def test_the_tree_is_edited_by_keyboard_and_mouse(make_project, open_page, lead, look):
     project = make_project(KHMER[:8], KHMER[8:], language="km")
     grid = open_page(lead)
@@ -90,6 +127,9 @@ def test_the_tree_is_edited_by_keyboard_and_mouse(make_project, open_page, lead,
     grid.wait_for_selector(".word.current")
     page = open_page(lead)
     page.goto(f"{project}tags/")
+    page.get_by_role("link", name="Levels and title").click()
+    page.get_by_role("button", name="Save changes").click()
+    page.wait_for_selector("#tree")
     first, second = page.locator("#tree .code").all_text_contents()[:2]
     row(page, first).focus()
     press(page, "ArrowDown", "Shift+ArrowUp")
@@ -135,7 +175,7 @@ def test_children_are_generated_from_factors_and_printed(make_project, open_page
     page.fill("#id_factors", "Number: Sg, Pl\n+ Definiteness: Def, Indef")
     page.get_by_role("button", name="Preview").click()
     page.get_by_label("Pl.Indef").uncheck()
-    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="Preview again").click()
     look(page, "tagsets-inflect")
     agree(page)
     expect(page.locator("[aria-level='2'] .code")).to_have_text(

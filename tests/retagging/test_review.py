@@ -4,9 +4,22 @@ from uuid import uuid4
 import pytest
 
 from annotator.corpus.models import Layer, Sentence
+from annotator.projects.models import Project
 from annotator.retagging import refining, review
+from annotator.tagsets.deepening import deeper_set
+from annotator.tagsets.models import TagSet
+from annotator.tagsets.tree import TagTree
 from annotator.workflow.writes import Edit
-from tests.retagging.lead import ask, change, effects, gold, sinhala_team
+from tests.retagging.lead import (
+    ask,
+    change,
+    effects,
+    errors,
+    gold,
+    outline,
+    sinhala_team,
+    take_back,
+)
 from tests.team import Team, client_of
 
 
@@ -31,6 +44,11 @@ def decide(team, code, form, finer, member=None, **fields):
     fields = {"word_type": word_type, "finer": finer, "write": uuid4().hex, **fields}
     address = f"{team.url}tags/{team.key(code)}/review/decide/"
     return client_of((member or team.annotator).user).post(address, fields)
+
+
+def fields_in(answer):
+    """What the row sends next."""
+    return dict(re.findall(r'name="(\w+)" value="(.*?)"', answer.text))
 
 
 def test_suffix_rules_give_the_first_suggestions(deepened):
@@ -73,26 +91,70 @@ def test_a_word_is_decided_once_for_all_its_uses_but_those_decided_already(deepe
     team, boy = deepened, "NNC.Anim.Masc.Sg.Def.Nom"
     row = queue(team, "NNC", "words/")["rows"][0]
     assert (row.waiting.key, row.waiting.words, len(row.contexts)) == ("ළමයා", 3, 2)
-    assert row.options.startswith(f'<option value="{boy}">')
+    assert re.search('<option value="(.*?)">(.*?)<', row.options).groups() == (
+        boy,
+        "animate, masculine, singular, definite, nominative",
+    )
     team.send(team.other, team.edit(team.words(4)[0], "NNC.Anim.Masc.Sg.Def.Acc"))
     before, write = gold(team), uuid4().hex
     # The answer is lost, and the person sends the row again with another choice.
     for sent in (boy, "NNC.Inan.Pl.Dat"):
-        assert f"2 uses are now <bdi>{boy}<" in decide(team, "NNC", "ළමයා", sent, write=write).text
+        answer = decide(team, "NNC", "ළමයා", sent, write=write)
+        assert f"2 uses are now <bdi>{boy}<" in answer.text
     assert [team.words(number)[0].code[-3:] for number in (1, 4, 6)] == ["Nom", "Acc", "Nom"]
-    decide(team, "NNC", "ළමයා", boy, write=write, undo="yes")
+    decide(team, "NNC", "ළමයා", **fields_in(answer))
     assert gold(team) == before
     assert "no longer among the choices" in decide(team, "NNC", "ළමයා", "JJ").text
 
 
-def test_a_word_with_many_uses_is_decided_in_several_writes(deepened, monkeypatch):
+def test_a_word_with_many_uses_is_decided_and_undone_in_parts(deepened, monkeypatch):
     monkeypatch.setattr(refining, "USES_AT_ONCE", 2)
-    boy = "NNC.Anim.Masc.Sg.Def.Nom"
-    first = decide(deepened, "NNC", "ළමයා", boy).text
+    boy, before = "NNC.Anim.Masc.Sg.Def.Nom", gold(deepened)
+    fields, seen = {"finer": boy, "write": uuid4().hex}, []
+    for _part in range(4):
+        # Every answer is lost once.
+        decide(deepened, "NNC", "ළමයා", **fields)
+        answer = decide(deepened, "NNC", "ළමයා", **fields)
+        fields = fields_in(answer)
+        assert int(fields.get("applied", 0)) == gold(deepened).count(boy)
+        waiting = int(re.search(r'id="words-waiting".*?>(\d+)', answer.text)[1])
+        seen.append((gold(deepened).count(boy), waiting, "go-on" in answer.text))
+    assert seen == [(2, 9, True), (3, 8, False), (2, 9, True), (0, 11, False)]
+    assert gold(deepened) == before
+    decide(deepened, "NNC", "ළමයා", boy, **fields)
     assert gold(deepened).count(boy) == 2
-    fields = dict(re.findall(r'name="(write|more)" value="(\w+)"', first))
-    assert "More wait" not in decide(deepened, "NNC", "ළමයා", boy, **fields).text
-    assert gold(deepened).count(boy) == 3
+
+
+def test_a_deeper_set_is_offered_without_the_tags_that_the_project_gave_up(db):
+    team = sinhala_team()
+    lead = client_of(team.lead.user)
+    change(team, "merge", "NNP", into="NNC")
+    assert "Go to level 3" in lead.get(f"{team.url}tags/").text
+    assert "wait for a finer tag" not in lead.get(team.url).text
+    action = change(team, "deepen")
+    assert not [code for code in outline(team) if "NNP" in code]
+    assert "Go to level" not in lead.get(f"{team.url}tags/").text
+    assert "Sinhala, level 3" in lead.get(f"{team.url}tags/booklet/").text
+    assert "NNC</bdi> (11)" in lead.get(team.url).text
+    assert "No built-in set" in errors(ask(team, "deepen"))
+    take_back(team, action)
+    assert "Sinhala, level 2" in lead.get(f"{team.url}tags/").text
+
+
+def test_going_deeper_keeps_a_title_that_the_lead_chose(db):
+    team = sinhala_team()
+    TagSet.objects.update(title="News tags")
+    change(team, "deepen")
+    assert TagSet.objects.get().title == "News tags"
+
+
+def test_no_other_built_in_set_is_taken_for_a_deeper_one(db):
+    offers = []
+    for language in ("si", "km", "fil", "fa"):
+        for name in Project(language_code=language).language.tagsets:
+            project = Team(tagset=name, language=language, slug=f"{language}-{name}").project
+            offers += [name] * bool(deeper_set(project, TagTree.of(project)))
+    assert offers == ["sinhala-level2"]
 
 
 def test_splitting_a_part_queues_its_compounds(db):
