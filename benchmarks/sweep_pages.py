@@ -54,8 +54,11 @@ class Lead:
         documents = self._ids("corpus_document", f"project_id = {self._project}")
         self.post("documents/change/", do="exclude", documents=documents[:2])
         self.job("withdraw a document", "documents/change/", do="withdraw", documents=documents[0])
-        self.job("undo that", f"history/{self._ids('corpus_action')[-1]}/undo/")
+        self.job("undo that", f"history/{self._ids('corpus_action', _DOCUMENTS)[-1]}/undo/")
         self.job("withdraw them all", "documents/change/", do="withdraw", documents=documents)
+        self.job(
+            "undo that for them all", f"history/{self._ids('corpus_action', _DOCUMENTS)[-1]}/undo/"
+        )
         self.post("backup/", slug=SLUG)
         self.lead.post(f"/restore/{self._project}/")
         self.lead.post("/sign-out/")
@@ -134,7 +137,7 @@ class Lead:
     def _check_quality(self) -> None:
         while disputed := sentences_on(self.get("quality/adjudicate/")):
             for words in disputed.values():
-                self.lead.confirm(PROJECT, words, [word.tag for word in words])
+                self.lead.confirm(PROJECT, words, [word.tag or self.keys["Nc"] for word in words])
         self.job("find likely errors", "quality/errors/find/")
         words = next(iter(sentences_on(self.get("quality/errors/")).values()))
         self._write("quality/errors/save/", edits=_confirming(words))
@@ -219,7 +222,7 @@ class Lead:
         return [pk for (pk,) in rows]
 
 
-_TAG_SET = "kind = 'tag set'"
+_TAG_SET, _DOCUMENTS = "kind = 'tag set'", "kind = 'documents'"
 
 
 def _confirming(words: Sequence[Shown], tag: str = "") -> list[dict[str, object]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
+from uuid import uuid4
 
 from django.contrib import messages
 from django.db.models import Count, Exists, Min, OuterRef, Q
@@ -14,10 +15,11 @@ from django.views.decorators.http import require_POST
 from annotator.corpus.models import Action, Annotation, How
 from annotator.corpus.visibility import visible_sentences
 from annotator.grid.requests import ids_in
+from annotator.jobs.queue import enqueue
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Role
 from annotator.tagsets.tree import TagTree
-from annotator.workflow.undo import may_undo, undo
+from annotator.workflow.undo import UNDO, may_undo, takes_long, undo
 
 PAGE = 40
 
@@ -51,7 +53,11 @@ def history(request: HttpRequest, member: Member) -> HttpResponse:
 @for_role(Role.ANNOTATOR)
 @require_POST
 def undo_action(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    inverse = undo(member, get_object_or_404(member.project.actions, pk=pk))
+    target = get_object_or_404(member.project.actions, pk=pk)
+    if may_undo(member, target) and takes_long(target):
+        enqueue(UNDO, member.project, member.user, target=target.pk, key=uuid4().hex)
+        return redirect(member.project)
+    inverse = undo(member, target)
     messages.success(request, _("The change is undone."))
     if kept := len(inverse.details.get("conflicts", ())):
         message = ngettext(

@@ -19,6 +19,7 @@ from annotator.rounds.portions import unfinished_portions
 from annotator.rounds.status import has_work, open_rounds
 from annotator.transfer.documents import SWITCH
 from annotator.transfer.uploads import IMPORT
+from annotator.workflow.undo import UNDO
 
 JOBS_SHOWN = 6
 SUCCESS_SHOWN_FOR = timedelta(minutes=15)
@@ -66,6 +67,8 @@ def _jobs(member: Member) -> list[Job]:
     if member.is_lead:
         recent = Q(state=Job.State.DONE, seen_at__gt=timezone.now() - SUCCESS_SHOWN_FOR)
         # Other jobs have pages of their own for what came of them.
-        shown |= (recent & Q(task__in=[IMPORT.path, SWITCH.path])) | Q(state=Job.State.FAILED)
+        shown |= (recent & Q(task__in=[IMPORT.path, SWITCH.path, UNDO.path])) | Q(
+            state=Job.State.FAILED
+        )
     jobs = member.project.jobs.filter(shown).order_by("-pk")
     return [job for index, job in enumerate(jobs) if index < JOBS_SHOWN or job.is_active]

@@ -16,10 +16,11 @@ from annotator.projects.models import BatchChoice, Member, Role
 from annotator.transfer import documents
 from annotator.transfer.document_forms import DetailsForm, OwnFieldForm
 from annotator.workflow.project_settings import change_settings
+from annotator.workflow.undo import RECOUNTED_AT_ONCE
 
 PAGE = 100
-# Withdrawing or restoring more documents, or more words, takes over a second.
-CHANGED_AT_ONCE, RECOUNTED_AT_ONCE = 1_000, 300_000
+# Changing more documents would keep the page waiting.
+CHANGED_AT_ONCE = 100
 
 
 def _listed(request: HttpRequest, member: Member) -> tuple[DocumentFilter, QuerySet[Document]]:

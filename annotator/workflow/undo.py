@@ -3,14 +3,19 @@
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.db.models import Sum
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotator.corpus.annotating import revert
 from annotator.corpus.models import Action
 from annotator.errors import Refusal
+from annotator.jobs.models import Job
+from annotator.jobs.queue import Task
 from annotator.projects.models import Member
 from annotator.workflow.consequences import after_tagging
+from taggers.progress import Progress
 
 # For each kind of action, a function of `(target, inverse)` that reverses it or raises a Refusal.
 # The inverse has the target's kind, so the same function redoes. They are named by string because
@@ -22,6 +27,9 @@ REVERSERS = {
     "documents": "annotator.transfer.documents.reverse",
     "import": "annotator.transfer.undoing.reverse",
 }
+UNDO = Task("annotator.workflow.undo.undo_task", gettext_noop("Undoing"))
+# Recounting more words, as documents leave the corpus or return, would keep a page waiting.
+RECOUNTED_AT_ONCE = 20_000
 
 
 def may_undo(member: Member, action: Action) -> bool:
@@ -46,6 +54,23 @@ def undo(member: Member, target: Action, *, key: UUID | None = None) -> Action:
     import_string(REVERSERS[target.kind])(target, inverse)
     inverse.save(update_fields=["details"])
     return inverse
+
+
+def takes_long(target: Action) -> bool:
+    if target.kind not in ("import", "documents"):
+        return False
+    words = target.project.documents.aggregate(words=Sum("words", default=0))["words"]
+    return bool(words > RECOUNTED_AT_ONCE)
+
+
+def undo_task(job: Job, progress: Progress) -> str:
+    project, key = job.project, job.arguments["key"]
+    lead = project.members.filter(user=job.user).first()
+    if not lead:
+        raise Refusal(_("Only a lead can undo that."))
+    if not project.actions.filter(key=key).exists():
+        undo(lead, project.actions.get(pk=job.arguments["target"]), key=key)
+    return _("The change is undone.")
 
 
 def reverse_tagging(target: Action, inverse: Action) -> None:

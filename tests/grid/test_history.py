@@ -1,5 +1,7 @@
 from annotator.rounds.portions import claim_portion, send_back
-from tests.team import Team, client_of
+from annotator.workflow import undo
+from tests.team import Team, client_of, work
+from tests.texts import FILIPINO, tagged
 
 
 def test_history_names_the_word_and_its_tag(team):
@@ -29,3 +31,15 @@ def test_a_person_is_told_of_answers_and_of_a_portion_sent_back(team):
     send_back(portion, team.lead.user, "Look at the verbs.")
     page = client.get(team.url).text
     assert ("1 of yours answered" in page, "Look at the verbs." in page) == (True, True)
+
+
+def test_a_large_import_is_undone_in_the_background_and_only_once(team, monkeypatch):
+    monkeypatch.setattr(undo, "RECOUNTED_AT_ONCE", 10)
+    team.load(tagged(FILIPINO[:5]), gold=True)
+    imported, client = team.project.actions.get(kind="import"), client_of(team.lead.user)
+    client.post(f"{team.url}history/{imported.pk}/undo/")
+    assert team.gold_words > 0
+    work()
+    team.project.jobs.filter(task=undo.UNDO.path).update(state="queued")
+    work()
+    assert (team.gold_words, "The change is undone." in client.get(team.url).text) == (0, True)
