@@ -183,7 +183,7 @@ def _ids_of(types: QuerySet[WordType]) -> RawSQL | QuerySet[WordType]:
 
 def _shown_on(line: Line) -> set[str]:
     word = line.word
-    disputed = line.row.layer == Layer.ADJUDICATION and word.state == "suggested"
+    disputed = line.row.layer == Layer.ADJUDICATION and word.state in ("blank", "suggested")
     return {pair.partition(":")[0] for pair in word.ranked.split()} if disputed else {word.tag}
 
 
