@@ -26,6 +26,7 @@ def on_files(server: Server, text: Text, timings: Timings) -> None:
         run(f"convert from {format}", "convert", f"made.{format}", "--to", "vertical")
     run("train", "train", text.whole, "-o", "made.model")
     run("tag", "tag", "made.model", text.forms)
+    run("tag --raw", "tag", "made.model", text.raw, "--raw")
     sizes = ("--seed", text.words // 5, "--batch", min(10_000, text.words // 10), "--rounds", 2)
     for mode in ("batch", "live"):
         run(f"simulate, two rounds, {mode}", "simulate", text.whole, *sizes, "--mode", mode)

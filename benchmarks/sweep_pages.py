@@ -144,6 +144,7 @@ class Lead:
         self.post("quality/practice/add/")
         words = next(iter(sentences_on(self.get("quality/practice/")).values()))
         self._write("quality/practice/save/", edits=_confirming(words, self.keys["Fi"]))
+        self.post(f"quality/practice/{self._ids('quality_exercise')[0]}/")
         for _ in range(VIEWS):
             self.post("taggers/", text=" ".join(self.text.sentences[0].forms))
         self.job("compare the taggers", "taggers/compare/")
@@ -196,12 +197,16 @@ class Lead:
             name="1.0",
             licence="CC BY 4.0",
         )
+        self.lead.http.get(f"{PROJECT}export/download/?format=tsv", headers={"Accept": "text/html"})
         self.job("back the project up", "backup/make/")
         saved = re.findall(r'href="([^"]*/backup/\d+/)"', self.get("backup/"))[0]
         files = {"file": ("backup.zip", self.lead.get(saved).content)}
         with self.timings.timing("job", "restore the project"):
             self.lead.post("/restore/", files=files)
             wait_for_jobs(self.server)
+        job = self._ids("jobs_job", f"project_id = {self._project}")[0]
+        self.post(f"jobs/{job}/rerun/")
+        self.post(f"jobs/{job}/dismiss/")
         self.post("documents/fields/", name="Dialect")
         self.lead.create_project(name="New", language="km", tagset="khmer-pan")
         self.lead.post("/demo/")

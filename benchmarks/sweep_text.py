@@ -21,6 +21,8 @@ class Text:
         self.whole = write_vertical(folder / "whole.tsv", self.sentences)
         self.forms = folder / "forms.txt"
         self.forms.write_text("".join("\n".join(s.forms) + "\n\n" for s in self.sentences), "utf-8")
+        self.raw = folder / "raw.txt"
+        self.raw.write_text("".join(" ".join(s.forms) + "\n" for s in self.sentences), "utf-8")
         gold = next(in_groups(self.sentences, int(words * GOLD_SHARE)))
         self.gold = [
             write_vertical(folder / f"gold-{number}.tsv", document)

@@ -38,7 +38,7 @@ export function showGuideline(tag) {
 
 function suggestionButton({ key, percent }, rank) {
   const tag = tagFor(key) ?? { code: "…", name: "" };
-  const button = element("button", { type: "button", tabIndex: -1 });
+  const button = element("button", { type: "button", tabIndex: -1, title: tag.name });
   button.append(element("kbd", {}, rank + 1), ...tagLabel(tag), percent && `${percent}%`);
   button.dataset.key = key;
   return button;

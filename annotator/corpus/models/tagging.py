@@ -55,10 +55,6 @@ class Annotation(models.Model):
         ]
 
     @property
-    def author(self) -> str:
-        return self.user.username if self.user else ""
-
-    @property
     def original_version(self) -> int:
         return self.version if self.restores is None else self.restores
 
