@@ -38,6 +38,11 @@ class User(AbstractBaseUser):
             )
         ]
 
+    @property
+    def isolated_name(self) -> str:
+        """For plain text, where a right-to-left name would reorder the words round it."""
+        return f"\N{FIRST STRONG ISOLATE}{self.username}\N{POP DIRECTIONAL ISOLATE}"
+
 
 class ApiToken(models.Model):
     """Lets a script do what its holder may do, until it is revoked."""

@@ -31,24 +31,25 @@ def adopt_projects(owner: User) -> None:
 
 
 @transaction.atomic
-def set_role(member: Member, role: Role | None, by: User | None = None) -> None:
+def set_role(member: Member, role: Role | None, by: User | None = None) -> int:
     """No role removes the person. Their work stays, since it points at them and not at this row.
 
-    The links that could give the old role back are withdrawn.
+    The links that could give the old role back are withdrawn. Returns their number.
     """
     project = member.project
     project.lock()
     other_leads = project.members.filter(role=Role.LEAD).exclude(pk=member.pk)
     if role != Role.LEAD and not other_leads.exists():
         raise Refusal(_("A project needs a lead. Make someone else a lead first."))
-    project.invitations.filter(role__gt=role or 0, role__lte=member.role).delete()
+    links = open_invitations().filter(project=project, role__gt=role or 0, role__lte=member.role)
+    withdrawn, _by_model = links.delete()
     if role is None:
         member.delete()
     else:
         project.members.filter(pk=member.pk).update(role=role)
-    name = f"\N{FIRST STRONG ISOLATE}{member.user.username}\N{POP DIRECTIONAL ISOLATE}"
     change = f"{Role(member.role).name} to {role.name if role else 'none'}".lower()
-    _log(project, by, f"Changed the role of {name} from {change}.")
+    _log(project, by, f"Changed the role of {member.user.isolated_name} from {change}.")
+    return withdrawn
 
 
 def _log(project: Project, user: User | None, summary: str) -> None:

@@ -1,11 +1,13 @@
 """The People page."""
 
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from annotator.errors import Refusal
@@ -48,7 +50,21 @@ def withdraw_invitation(request: HttpRequest, member: Member, pk: int) -> HttpRe
 @require_POST
 def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     other = get_object_or_404(member.project.members, pk=pk)
-    set_role(other, None if "remove" in request.POST else _posted_role(request), by=member.user)
+    role = None if "remove" in request.POST else _posted_role(request)
+    withdrawn = set_role(other, role, by=member.user)
+    told = [_("%(name)s now has the role “%(role)s”.") if role else _("%(name)s has been removed.")]
+    if withdrawn:
+        told.append(
+            ngettext(
+                "An invitation link that could undo this has been withdrawn."
+                " Make a new one for anyone who has yet to join.",
+                "%(links)d invitation links that could undo this have been withdrawn."
+                " Make new ones for anyone who has yet to join.",
+                withdrawn,
+            )
+        )
+    facts = {"name": other.user.isolated_name, "role": role and role.label, "links": withdrawn}
+    messages.success(request, " ".join(told) % facts)
     return redirect("home") if pk == member.pk else redirect("people", member.project.slug)
 
 

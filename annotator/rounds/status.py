@@ -35,8 +35,12 @@ class OpenRound(NamedTuple):
 
 def open_rounds(project: Project) -> list[OpenRound]:
     result = []
+    left_behind = set(free_portions(project).exclude(assignee=None).values_list("pk", flat=True))
     for round_ in project.rounds.filter(state=Round.State.OPEN).order_by("number"):
         portions = list(round_.portions.select_related("assignee").order_by("number", "layer"))
+        for portion in portions:
+            if portion.pk in left_behind:
+                portion.assignee = None
         if round_.is_seed:
             counts = Tally.of(project).gold_words, project.seed_size
         else:
