@@ -28,9 +28,9 @@ class Word(NamedTuple):
     state: str = "blank"
     tag: str = ""
     code: str = ""
-    # The suggestions, as `tag:percent` with spaces between.
+    # The suggestions, as `tag:percent` with spaces between. People's tags have no percent.
     ranked: str = ""
-    # Any of `doubtful`, `unseen` and `doubtful-cut`, with spaces between.
+    # Any of `doubtful`, `unseen`, `doubtful-cut` and `disputed`, with spaces between.
     marks: str = ""
     by: str = ""
     comment: str = ""
@@ -119,16 +119,11 @@ def _disputes(sentences: Collection[int], tree: TagTree) -> dict[int, dict[str, 
         both = {layer: decisions.get(layer) for layer in (Layer.MAIN, Layer.SECOND)}
         agreed = settled({int(layer): tag for layer, tag in both.items()}, tree, double=True)
         tags = [tree.resolve(tag) for tag in ([agreed] if agreed else both.values()) if tag]
-        disputes[token] = (
-            {
-                "state": "accepted" if agreed else "suggested",
-                "tag": str(tags[0]),
-                "code": tree.code(tags[0]),
-                "ranked": " ".join(f"{tag}:{100 // len(tags)}" for tag in tags),
-                "marks": "" if agreed else "doubtful",
-            }
-            if tags
-            else {}
+        # A dispute stays blank, so that confirming its sentence takes nobody's side.
+        disputes[token] = {"ranked": " ".join(f"{tag}:" for tag in tags)} | (
+            {"state": "accepted", "tag": str(tags[0]), "code": tree.code(tags[0])}
+            if agreed
+            else {"marks": "disputed"}
         )
     return disputes
 

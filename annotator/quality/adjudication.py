@@ -29,6 +29,7 @@ class Choice(NamedTuple):
 
 
 class Dispute(NamedTuple):
+    token: int
     form: str
     choices: list[Choice]
 
@@ -62,9 +63,9 @@ def _with_disputes(member: Member, sentences: list[int]) -> list[tuple[Row, list
         (
             row,
             [
-                Dispute(word.form, choices[word.token])
+                Dispute(word.token, word.form, choices[word.token])
                 for word in row.words
-                if "doubtful" in word.marks.split() or not word.tag
+                if "disputed" in word.marks.split() or word.state in ("blank", "suggested")
             ],
         )
         for row in rows_for(member, sentences)

@@ -27,7 +27,8 @@ Read = list[list[tuple[int, int, str]]]
 
 
 def search_task(job: Job, progress: Progress) -> str:
-    return _("Words to look at: %(count)s.") % {"count": f"{search(job.project, progress):,}"}
+    count = f"{search(job.project, progress):,}"
+    return _("Gold words whose tag may be wrong: %(count)s.") % {"count": count}
 
 
 def search(project: Project, progress: Progress) -> int:

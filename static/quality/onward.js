@@ -11,6 +11,18 @@ function leaveIfSaved() {
   form.submit();
 }
 
+function showWhetherDone() {
+  const done = !unfinishedSentences().length;
+  form.querySelector("[data-when=undecided]").hidden = done;
+  form.querySelector("[data-when=done]").hidden = !done;
+  form.querySelector("button").classList.toggle("primary", done);
+  if (done) form.scrollIntoView({ block: "nearest" });
+}
+
+// In the next frame the cursor has moved, which may scroll too.
+if (form?.querySelector("[data-when]"))
+  document.addEventListener("outbox:changed", () => requestAnimationFrame(showWhetherDone));
+
 if (form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -10,6 +10,8 @@ from benchmarks.visitor import Visitor, sentences_on, tag_keys_on
 from tests.browser.actions import codes, forms, saved, tag_sentence
 from tests.texts import KHMER, PERSIAN, pairs, tagged, untagged
 
+TABLET = {"width": 768, "height": 1024}
+
 
 def truth_of(lines):
     return {tuple(f for f, _ in pairs(line)): [tag for _, tag in pairs(line)] for line in lines}
@@ -47,11 +49,29 @@ def test_two_people_differ_and_the_lead_decides_by_keyboard(lead, server, open_p
     look(page, "quality")
     page.click("text=Adjudicate")
     expect(page.locator(".word.current bdi")).to_have_text("iPhone")
-    expect(page.locator(".thread").first).to_contain_text(re.compile(r"2\s+annotator:\s+X"))
+    expect(page.locator(".thread").first).to_contain_text(re.compile(r"2\s+X\s+from annotator"))
     assert page.get_attribute(".sentence.active", "dir") == "rtl"
     look(page, "adjudication")
-    for key in ("1", "Tab", "2", "Enter"):
-        page.keyboard.press(key)
+    page.keyboard.press("Enter")
+    expect(page.locator("#hint")).to_contain_text("needs a tag first")
+    # Taking a ruling back leaves the word undecided, not on the first person's side.
+    for back in ("Control+z", "Delete"):
+        page.keyboard.press("2")
+        page.locator(".word.disputed").first.click()
+        page.keyboard.press(back)
+        saved(page)
+        expect(page.locator(".word.current")).to_have_attribute("data-state", "blank")
+    expect(page.locator("#waiting")).to_have_text("2")
+    page.keyboard.press("1")
+    expect(page.locator(".thread").first).to_contain_text("Decided: PROPN", use_inner_text=True)
+    expect(page.locator("#waiting")).to_have_text("1")
+    expect(page.locator(".word.current")).to_have_attribute("data-state", "blank")
+    page.click(".thread.current button:has-text('ADV')")
+    expect(page.get_by_text("That is all on this page")).to_be_in_viewport()
+    look(page, "adjudicated")
+    page.set_viewport_size(TABLET)
+    look(page, "adjudicated-tablet")
+    page.keyboard.press("Enter")
     expect(page.locator("main")).to_contain_text("No disagreement is waiting")
     gold = server.command("export", project.split("/")[2], "--format", "inline").stdout
     assert gold.splitlines()[4:] == [*PERSIAN[4:7], slips[7]]
@@ -59,6 +79,7 @@ def test_two_people_differ_and_the_lead_decides_by_keyboard(lead, server, open_p
     for path in ("quality/agreement/", f"quality/people/{colleague.user}/", "rounds/", "rounds/1/"):
         page.goto(project + path)
         look(page, path.replace("/", "-"))
+        assert page.eval_on_selector("main", "main => main.scrollWidth <= main.clientWidth")
 
     page.goto(f"{project}rounds/")
     with page.expect_download() as download:

@@ -33,7 +33,8 @@ def test_nine_of_ten_agree_and_the_lead_decides_the_tenth(double):
     ((row, (dispute,)),) = queue.context["items"]
     names = [member.user.username for member in (team.annotator, team.other)]
     assert dispute.choices == [(1, names[0], "VERB", ""), (2, names[1], "X", "")]
-    assert [word.state for word in sentences_on(queue.text)[7]].count("suggested") == 1
+    assert [word.state for word in sentences_on(queue.text)[7]] == ["blank"] + ["accepted"] * 9
+    assert (row.words[0].tag, row.words[0].ranked) == ("", f"{team.key('VERB')}: {team.key('X')}:")
 
     team.send(team.lead, team.edit(row.words[0], "VERB"))
     work()

@@ -77,8 +77,8 @@ def test_the_lead_decides_the_tenth_word_and_both_originals_stay(double):
     assert team.sentence(7).gold_words == 0
     assert "decided its disagreements" in client_of(team.lead.user).get(team.url).text
     words = team.words(7, team.lead)
-    assert [word.state for word in words] == ["suggested"] + ["accepted"] * 9
-    assert words[0].ranked == f"{team.key('VERB')}:50 {team.key('X')}:50"
+    assert [word.state for word in words] == ["blank"] + ["accepted"] * 9
+    assert words[0].ranked == f"{team.key('VERB')}: {team.key('X')}:"
     with pytest.raises(Refusal, match="only a lead"):
         team.send(team.other, team.edit(words[0], "X"))
     team.send(team.lead, team.edit(words[0], "AUX"))
