@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotator.charts import heat_map
+from annotator.comparison.methods import METHODS
 from annotator.corpus.visibility import visible_documents
 from annotator.database.bulk import chunks
 from annotator.projects.access import for_role
@@ -99,6 +100,7 @@ def round_page(request: HttpRequest, member: Member, number: int) -> HttpRespons
     context = {
         "defined": DEFINITIONS,
         "round": report.round,
+        "tagger": METHODS[report.round.tagger][0],
         "row": row,
         "levels": report.levels,
         "level": report.level,

@@ -18,6 +18,10 @@ class RoundTable(list[RoundRow]):
         return accuracy_plot(self)
 
     @property
+    def levels_differ(self) -> bool:
+        return len({row.level for row in self}) > 1
+
+    @property
     def marks(self) -> str:
         return "".join(row.mark for row in self)
 

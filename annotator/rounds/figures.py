@@ -87,7 +87,7 @@ def is_right(tree: TagTree, level: int, machine: int, gold: int) -> bool | None:
 
 
 def score(round_: Round, level: int | None = None) -> Figures:
-    """At the given level, or at the one that the project worked at when the round closed."""
+    """At the given level, or at the round's own."""
     tree = TagTree.from_snapshot(round_.tag_tree)
     level = level or tree.working_level
     counts: Counter[str] = Counter()

@@ -118,7 +118,10 @@ def _close(round_: Round, user: User | None) -> None:
     round_.state = Round.State.CLOSED
     round_.closed_at = timezone.now()
     round_.corpus_size = Tally.of(project).gold_words
-    round_.tag_tree = TagTree.of(project).snapshot()
+    tree = TagTree.of(project)
+    # Pre-tags cannot be scored deeper than they went, nor gold deeper than people now tag.
+    round_.level = min(round_.level or tree.working_level, tree.working_level)
+    round_.tag_tree = tree.snapshot() | {"working_level": round_.level}
     round_.figures = score(round_)._asdict()
     round_.segmentation = _segmentation(round_)._asdict()
     round_.save()

@@ -31,13 +31,15 @@ class Round(models.Model):
     trained_through = models.BigIntegerField(default=0)
     trained_words = models.IntegerField(default=0)
     lexicon_size = models.IntegerField(default=0)
+    # The tag level of the pre-tags. If the project works higher up when it closes, that level.
+    level = models.PositiveSmallIntegerField(null=True)
 
     closed_at = models.DateTimeField(null=True)
     corpus_size = models.IntegerField(default=0)
     # annotator.rounds.figures.Segmentation, where the machine cut any of the words.
     segmentation = models.JSONField(default=dict)
     tag_tree = models.JSONField(default=dict)
-    # annotator.rounds.figures.Figures at the working level, worked out from the snapshot alone.
+    # annotator.rounds.figures.Figures at the round's level, worked out from the snapshot alone.
     figures = models.JSONField(default=dict)
 
     class Meta:

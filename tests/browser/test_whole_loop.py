@@ -124,7 +124,8 @@ def test_the_whole_loop(server, open_page, look):
     lead.get_by_role("link", name="Rounds").click()
     first, second = (row.locator("td") for row in lead.locator("#rounds tbody tr").all())
     assert [first.nth(column).inner_text() for column in (0, 1, 3)] == ["43", "21", "22"]
-    assert (second.nth(3).inner_text(), second.last.inner_text()) == ("1", "20 unchecked")
+    assert second.nth(3).inner_text() == "1"
+    expect(lead.locator("#rounds-work td").last).to_have_text("20 that nobody checked")
     expect(lead.locator("svg.chart").first).to_contain_text("All words")
     look(lead, "rounds")
 

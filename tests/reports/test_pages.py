@@ -9,8 +9,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotator.quality.models import Summary
+from annotator.quality.templatetags.figures import share
 from annotator.reports.round_table import round_table
+from annotator.rounds.figures import Share
 from annotator.rounds.loop import close_early
+from annotator.tagsets.models import TagSet
+from taggers.catalog import NAMES
 from tests.team import Team, client_of, work
 from tests.texts import tagged
 
@@ -42,6 +46,11 @@ def two_rounds(db):
     return team
 
 
+def work_at(team, level):
+    TagSet.objects.filter(pk=team.project.pk).update(working_level=level)
+    team.project.refresh_from_db()
+
+
 def table(response):
     assert response.content.startswith(b"\xef\xbb\xbf")
     return list(csv.reader(io.StringIO(response.content.decode("utf-8-sig"))))
@@ -55,7 +64,7 @@ def test_a_level_merges_tags_whether_or_not_the_summary_is_stored_yet(two_rounds
             assert shares == [(8, 8), (right, 8)]
         work()
     assert table(two_rounds.get("accuracy.csv?level=1"))[2][:2] == ["2", "87.5"]
-    assert "87.50%" in two_rounds.get("2/?level=1").text
+    assert ">88%<" in two_rounds.get("2/?level=1").text
 
 
 def test_a_rounds_page_explains_its_fall_and_links_to_the_words(two_rounds):
@@ -141,8 +150,52 @@ def test_segmentation_and_doubted_words_show_only_where_there_are_any(two_rounds
     first.save()
     first.summary.delete()
     for path in ("", "1/"):
-        assert "70.00%" in team.get(path).text
-        assert "1,200 doubted" in team.get(path).text
+        assert "70.0%" in team.get(path).text
+        assert "1,200 picked for checking" in team.get(path).text
+
+
+def test_a_headline_says_how_many_words_it_stands_on(two_rounds):
+    team = two_rounds
+    overview = client_of(team.viewer.user).get
+    assert ">on 8 words<" in overview(team.url).text
+    last = team.project.rounds.get(number=2)
+    last.figures["unchecked"] = 1200
+    last.save()
+    for page in (overview(team.url), team.get("2/")):
+        assert ">on 8 of 1,208 words<" in page.text
+    assert "Pre-tagged by the tagger “Conditional random field”" in page.text
+    team.project.rounds.filter(number=2).update(doubt_first=True)
+    assert ">on a spot check of 8 of 1,208 words<" in overview(team.url).text
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [(6, "83%"), (199, "99%"), (200, "99.5%"), (1999, "99.9%"), (2000, "99.95%")],
+)
+def test_a_share_has_just_the_decimals_that_show_one_error(words, shown):
+    assert f">{shown}<" in share(Share(words - 1, words))
+
+
+@pytest.mark.parametrize("tagger", NAMES)
+def test_going_deeper_in_mid_round_keeps_its_level_and_the_lexicon(db, tagger):
+    team = Team(tagset="sinhala-level3", language="si", batch_size=8, tagger=tagger)
+    work_at(team, 2)
+    team.load(tagged(SEED), gold=True)
+    team.load("පොත ගියා කොළඹ .\n" * 4, gold=False, format="text")
+    work()
+    work_at(team, 3)
+    fine = "NNC.Inan.Sg.Def.Dir"
+    correct(team, f"{fine} VFM NNP FS", "NNC JJ NNP FS")
+    work()
+    correct(team, f"{fine} JJ JJ FS")
+    work()
+    first, second = round_table(team.project)
+    assert (first.level, first.figures.overall, first.not_scored) == (2, (7, 8), [])
+    assert (second.level, second.figures.known.words, second.figures.unknown.words) == (3, 4, 0)
+    assert (first.lexicon_size, second.lexicon_size) == (4, 4)
+    get = client_of(team.viewer.user).get
+    assert get(f"{team.url}rounds/1/").context["whole"].overall == (7, 8)
+    assert re.findall(r"at level (\d)", get(f"{team.url}rounds/").text) == ["2", "3"]
 
 
 def test_a_round_with_nothing_scored_still_has_its_pages(team):
@@ -161,7 +214,7 @@ def test_an_inflected_round_has_accuracy_by_factor_and_at_each_level(db):
     golds = ("Sg.Def.Dir", "Sg.Def.Dat", "Sg.Def.Gen", "Pl.Dir")
     correct(team, *(f"NNC.Inan.{gold} FS" for gold in golds))
     page = client_of(team.viewer.user).get(f"{team.url}rounds/1/")
-    shares = {factor.lower(): tuple(share) for factor, share in page.context["factors"]}
+    shares = {factor.lower(): tuple(counts) for factor, counts in page.context["factors"]}
     assert (shares["case"], shares["number"], shares["definiteness"]) == ((2, 4), (3, 4), (3, 3))
     assert 'id="by-factor"' in page.text
     by_level = [round_table(team.project, level)[0].figures.overall for level in (1, 2, 3)]

@@ -21,16 +21,24 @@ def percent(value: float | None, places: int = 1) -> str:
 
 
 @register.filter
-def share(value: Share | Estimate | None, places: int = 2) -> str:
+def decimals(words: int) -> int:
+    """The fewest with which a single error among so many words still shows, up to two."""
+    return (words >= 200) + (words >= 2_000)
+
+
+@register.filter
+def share(value: Share | Estimate | None, most_places: int = 2) -> str:
     """A percentage, with its counts as a tooltip."""
     if not value or not value.words:
         return _UNDEFINED
     counts = f"{value.right:,} / {value.words:,}"
+    places = min(most_places, decimals(value.words))
     return SafeString(f'<span title="{counts}">{percent(value.percent, places)}</span>')
 
 
 @register.filter
 def estimate(value: Estimate) -> str:
     """A percentage above its interval."""
-    ends = f" <small>{value.low:.1f}\N{EN DASH}{value.high:.1f}</small>" if value.words else ""
-    return SafeString(share(value, 1) + ends)
+    places = min(1, decimals(value.words))
+    ends = f" <small>{value.low:.{places}f}\N{EN DASH}{value.high:.{places}f}</small>"
+    return SafeString(share(value, places) + (ends if value.words else ""))
