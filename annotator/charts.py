@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 
 _WIDTH, _HEIGHT = 750, 290
 _LEFT, _RIGHT, _TOP, _BOTTOM = 78, 742, 36, 246
-_LEGEND_WIDTH = 180
+_LEGEND_WIDTH, _LEGEND_COLUMNS = 180, 4
 _MOST_TICKS = 20
 _CELL, _LETTER = 30, 8
 _SHADES = ("#f4f4f4", "#feeddc", "#fdd5ad", "#fdb576", "#fd9243")
@@ -85,11 +85,19 @@ class LineChart(NamedTuple):
             # Side by side, so that error bars do not hide each other.
             shift = from_middle * step * 0.05 * bool(line.intervals)
             _draw_series(group, [x.at(value + shift) for value in self.xs], y, line, look)
-            room = min(_LEGEND_WIDTH, (_RIGHT - _LEFT) / len(self.series))
-            left = round((_LEFT + _RIGHT) / 2 + (from_middle - 0.4) * room)
-            _draw_line(group, f"M{left} 12h24", [f"{left + 12} 12"], look)
-            _add(svg, "text", line.label, x=left + 30, y=16, text_anchor="start")
+            left, top = self._legend_place(number)
+            _draw_line(group, f"M{left} {top}h24", [f"{left + 12} {top}"], look)
+            _add(svg, "text", line.label, x=left + 30, y=top + 4, text_anchor="start")
         return _markup(svg)
+
+    def _legend_place(self, number: int) -> tuple[int, int]:
+        """On one line, or on two where the names would run together."""
+        lines = 1 if len(self.series) <= _LEGEND_COLUMNS else 2
+        columns = math.ceil(len(self.series) / lines)
+        line, column = divmod(number, columns)
+        room = min(_LEGEND_WIDTH, (_RIGHT - _LEFT) / columns)
+        left = (_LEFT + _RIGHT) / 2 + (column - (columns - 1) / 2 - 0.4) * room
+        return round(left), 16 - 4 * lines + 16 * line
 
     def _y_ticks(self) -> range:
         values = [value for line in self.series for value in line.values if value is not None]

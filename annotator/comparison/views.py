@@ -65,7 +65,8 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
 def by_tag(request: HttpRequest, member: Member) -> HttpResponse:
     """Fetched on demand: a large tag set's table is many times the rest of the page."""
     comparison = get_object_or_404(LastComparison, project=member.project).comparison
-    return render(request, "comparison/by_tag.html", {"comparison": comparison})
+    titles = [METHODS[result.name][0] for result in comparison.results]
+    return render(request, "comparison/by_tag.html", {"comparison": comparison, "titles": titles})
 
 
 @for_role(Role.VIEWER)
@@ -79,7 +80,7 @@ def download(request: HttpRequest, member: Member) -> FileResponse:
 
 def _curves(comparison: Comparison) -> LineChart:
     series = [
-        Series(result.name, [point.percent for point in result.curve])
+        Series(str(METHODS[result.name][0]), [point.percent for point in result.curve])
         for result in comparison.results
     ]
     return LineChart(_("Words trained on"), comparison.sizes, _("Accuracy"), series)

@@ -35,7 +35,18 @@ def test_persian_is_tried_from_right_to_left(make_project, open_page, lead, look
     expect(words.locator("bdi")).to_have_text([form for form, _ in pairs(PERSIAN[4])])
     lefts = [word.bounding_box()["x"] for word in words.all()]
     assert lefts == sorted(lefts, reverse=True)
-    with page.expect_download() as download:
+    held = []
+    page.route("**/taggers/model/", lambda route: held.append(route))
+    with page.expect_request("**/taggers/model/"):
         page.get_by_role("link", name="Download the model").click()
+    expect(page.locator("#model-busy progress")).to_be_in_viewport()
+    look(page, "taggers-busy")
+    with page.expect_download() as download:
+        held[0].continue_()
+    expect(page.locator("#model-busy")).to_be_hidden()
+    assert download.value.path().read_bytes() == lead.get(f"{project}taggers/model/").content
     assert download.value.suggested_filename.endswith(".model")
     look(page, "taggers-persian")
+    page.eval_on_selector("#trial", "form => form.onsubmit = (event) => event.preventDefault()")
+    page.get_by_role("button", name="Tag it").click()
+    expect(page.locator("#model-busy progress")).to_be_in_viewport()
