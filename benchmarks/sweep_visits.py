@@ -17,6 +17,8 @@ from benchmarks.visitor import Visitor
 
 # A page's first view also loads its templates.
 VIEWS = 3
+# The page shows a bar of its own until this download starts.
+WITH_A_BAR = ("GET download-model",)
 _timed: set[str] = set()
 
 
@@ -33,7 +35,7 @@ def timed_visitor(address: str, timings: Timings) -> Visitor:
         whole = time.perf_counter() - started
         interface, name = _interface(response), _name(response.request)
         timings.add(interface, name, whole)
-        if interface == "download":
+        if interface == "download" and name not in WITH_A_BAR:
             # From then on, the browser shows its own progress.
             timings.add("start of download", name, begun)
 
