@@ -20,21 +20,23 @@ def encoding_of(content: Content, code_page: str) -> str:
     """UTF-8, UTF-16 or the code page, if there is one."""
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", *filter(None, [code_page])]
+    mark = _BYTE_ORDER_MARK.match(next(blocks(content), b""))
+    encodings = ["utf_8", "utf_16"] if mark else ["utf_8", *filter(None, [code_page])]
     matches = from_bytes(
-        _sample(content), cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
+        mark[0] if mark else _sample(content),
+        cp_isolation=encodings,
+        threshold=math.inf,
+        preemptive_behaviour=False,
     )
     # The first that fits, not the library's best: it can rank a code page above valid UTF-8.
     return min((match.encoding for match in matches), key=encodings.index, default="utf_8")
 
 
 def _sample(content: Content) -> bytes:
-    """The byte order mark, or else the commonest run of bytes beyond ASCII.
+    """The commonest run of bytes beyond ASCII.
 
     Any bytes fit a code page. So with more to go by, one damaged byte would garble all of a file.
     """
-    if mark := _BYTE_ORDER_MARK.match(next(blocks(content), b"")):
-        return mark[0]
     runs = (_NOT_ASCII.findall(block) for block in blocks(content) if not block.isascii())
     counts = Counter(islice(chain.from_iterable(runs), _SAMPLE_RUNS))
     return max(counts, key=lambda run: (counts[run], len(run)), default=b"")

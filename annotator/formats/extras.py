@@ -54,3 +54,9 @@ def lemma_in(extra: Extra) -> str:
 
 def lemma_of(word: Word) -> str:
     return lemma_in(unpack(word.extra)) if word.extra else ""
+
+
+def upos_of(word: Word) -> str:
+    """The UPOS that its file gave it."""
+    upos: str = unpack(word.extra).get(UPOS, "") if f'"{UPOS}":' in word.extra else ""
+    return upos

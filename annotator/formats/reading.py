@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict, Unpack
@@ -23,7 +22,7 @@ from annotator.formats.content import Content, on_disk
 from annotator.formats.errors import gettext_noop, unknown_format
 from annotator.formats.recognition import format_of
 from annotator.formats.records import Columns, Sentence, Word
-from annotator.formats.sentences import spaced_sentence
+from annotator.formats.sentences import in_unicode
 from annotator.formats.sheets import sheets
 from annotator.formats.source import Source
 from annotator.formats.xlsx_reading import Row
@@ -92,7 +91,7 @@ def read_bytes(
         raise unknown_format(format, READERS)
     for member in archives.members(data, name):
         source = _source(member.data, member.name, tagged, options)
-        yield from _checked(_read(source, format or format_of(source), options.get("font")), source)
+        yield from _checked(_read(source, format or format_of(source)), source)
 
 
 def recognise(
@@ -112,8 +111,8 @@ def first_rows(data: Content, name: str, count: int = 10, **options: Unpack[Opti
 
 def _source(data: Content, name: str, tagged: bool | None, options: Options) -> Source:
     language = options.get("language")
-    if name_of_font := options.get("font"):
-        font = LEGACY_FONTS[name_of_font]
+    font = LEGACY_FONTS[name_of_font] if (name_of_font := options.get("font")) else None
+    if font:
         language = replace(
             language_for(font.language), code_page="cp1252", final_marks=font.final_marks
         )
@@ -128,28 +127,16 @@ def _source(data: Content, name: str, tagged: bool | None, options: Options) -> 
         options.get("cut"),
         options.get("notify"),
         options.get("translate", str),
+        font,
     )
 
 
-def _read(source: Source, format: str, name_of_font: str | None) -> Iterator[Sentence]:
-    if not name_of_font:
-        return READERS[format].read(source)
-    font = LEGACY_FONTS[name_of_font]
-    if format == "text":
-        return _converted_text(source, font)
-    # Tags, headings and markup are in Latin letters, and stay so.
-    convert = cache(font.convert)
-    return (
-        spaced_sentence(
-            [
-                (convert(word.form) or word.form, word.tag, word.extra, word.line)
-                for word in sentence.words
-            ],
-            sentence.label,
-            sentence.extra,
-        )
-        for sentence in READERS[format].read(source)
-    )
+def _read(source: Source, format: str) -> Iterator[Sentence]:
+    if source.font and format == "text":
+        return _converted_text(source, source.font)
+    sentences = READERS[format].read(source)
+    # A table converts its own cells, as it may hold either words or text.
+    return sentences if format in tables.TABLE_FORMATS else in_unicode(sentences, source.font)
 
 
 def _converted_text(source: Source, font: LegacyFont) -> Iterator[Sentence]:

@@ -16,6 +16,8 @@ def is_taken_for(format: str, source: Source) -> bool:
     lines = vertical.word_lines(source) if format in ("vertical", "inline", "csv", "tsv") else []
     if not lines or tables.is_called_a_table(source):
         return False
+    if format == "tsv" and source.name.lower().endswith(".tsv"):
+        return False
     if format == "inline":
         separator = inline.separator_of(source) or "/"
         pieces = vertical.split_at_spaces(" ".join(lines))

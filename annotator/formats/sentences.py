@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from annotator.formats import limits
 from annotator.formats.records import Sentence, new_word
+from annotator.languages.legacy_fonts import LegacyFont
 from annotator.languages.profiles import Language
 
 # A form, its tag, its extra and its line.
@@ -30,6 +32,24 @@ def spaced_sentence(entries: Sequence[Entry], label: str = "", extra: str = "") 
         words.append(new_word((form, tag, start, end, word_extra, line)))
         start = end + 1
     return Sentence(" ".join([entry[0] for entry in entries]), words, label, extra)
+
+
+def in_unicode(sentences: Iterator[Sentence], font: LegacyFont | None) -> Iterator[Sentence]:
+    """Only their words: tags, headings and markup are in Latin letters, and stay so."""
+    if not font:
+        return sentences
+    convert = cache(font.convert)
+    return (
+        spaced_sentence(
+            [
+                (convert(word.form) or word.form, word.tag, word.extra, word.line)
+                for word in sentence.words
+            ],
+            sentence.label,
+            sentence.extra,
+        )
+        for sentence in sentences
+    )
 
 
 def sentence_in(text: str, entries: Sequence[Entry], label: str = "", extra: str = "") -> Sentence:

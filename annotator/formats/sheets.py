@@ -3,13 +3,15 @@
 import csv
 import io
 import re
-import tempfile
+import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
+from html import escape
+from itertools import chain, islice
 
 from annotator.formats import limits
-from annotator.formats.content import blocks
+from annotator.formats.archives import zipped
 from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.source import Source
 from annotator.formats.xlsx_reading import Row, Workbook
@@ -21,6 +23,8 @@ NOT_IN_XLSX = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|x005F
 
 _DELIMITERS = "\t,;"
 _SAMPLE_ROWS = 200
+_SHEET = "xl/worksheets/sheet1.xml"
+_CELL_CHARACTERS = 32_767
 _CLOSING = r'" *(?:\t|$)'
 # A quoted cell may have line breaks, or else tabs after its first character.
 _UNCLOSED_QUOTE = re.compile(
@@ -128,25 +132,43 @@ def write_text(rows: Iterable[Sequence[str]], delimiter: str) -> Iterator[str]:
 
 
 def write_workbook(rows: Iterable[Sequence[str]], title: str) -> Iterator[bytes]:
+    """openpyxl makes all but the rows, for which it takes ten times as long."""
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet(title)
     sheet.freeze_panes = "A2"
+    as_text = WriteOnlyCell(sheet)
+    as_text.number_format = "@"
+    style = as_text.style_id
+    empty = io.BytesIO()
+    book.save(empty)
+    with zipfile.ZipFile(empty) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    before, after = re.split(rb"<sheetData ?/>|<sheetData></sheetData>", parts.pop(_SHEET))
+    content = chain([before, b"<sheetData>"], _row_elements(rows, style), [b"</sheetData>", after])
+    yield from zipped([*((name, [part]) for name, part in parts.items()), (_SHEET, content)])
 
-    def as_text(value: str) -> object:
-        if not value.startswith(("=", "#")) and not _NOT_TEXT.fullmatch(value):
-            return value or None
-        cell = WriteOnlyCell(sheet, value)
-        cell.data_type, cell.number_format = "s", "@"
-        return cell
 
-    with tempfile.TemporaryFile() as file:
-        try:
-            for row in rows:
-                sheet.append([as_text(value) for value in row])
-        finally:
-            # Also after a refusal, as only saving removes openpyxl's own temporary file.
-            book.save(file)
-        yield from blocks(file)
+def _row_elements(rows: Iterable[Sequence[str]], text_style: int) -> Iterator[bytes]:
+    from openpyxl.utils import get_column_letter
+
+    @lru_cache(50_000)
+    def content(value: str) -> str:
+        # The style keeps it text when someone edits the cell.
+        style = f' s="{text_style}"' if value[0] == "#" or _NOT_TEXT.fullmatch(value) else ""
+        text = escape(value[:_CELL_CHARACTERS], quote=False)
+        return f'{style} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+
+    def element(number: int, row: Sequence[str]) -> str:
+        cells = [
+            f'<c r="{get_column_letter(column)}{number}"{content(value)}'
+            for column, value in enumerate(row, 1)
+            if value
+        ]
+        return f'<row r="{number}">{"".join(cells)}</row>'
+
+    numbered = enumerate(rows, 1)
+    while batch := [element(*row) for row in islice(numbered, 1_000)]:
+        yield "".join(batch).encode()

@@ -8,9 +8,10 @@ from itertools import chain, islice
 from typing import Literal
 
 from annotator.formats import archives, decoding, docx, limits
-from annotator.formats.content import Content, size_of
+from annotator.formats.content import Content, as_file, size_of
 from annotator.formats.errors import FormatError, gettext_noop
 from annotator.formats.records import Columns
+from annotator.languages.legacy_fonts import LegacyFont
 from annotator.languages.profiles import Language, language_for, script_of
 
 _SAMPLE_LINES = 1_000
@@ -32,6 +33,7 @@ class Source:
     cut: Literal["spaces", "raw"] | None = None
     notify: Callable[[str], None] | None = None
     translate: Callable[[str], str] = str
+    font: LegacyFont | None = None
 
     def __post_init__(self) -> None:
         limits.check_file_size(size_of(self.data), self.name)
@@ -42,6 +44,11 @@ class Source:
 
     @cached_property
     def _encoding(self) -> str:
+        if as_file(self.data).read(5) == b"%PDF-":
+            raise self.error(
+                gettext_noop("Tagloop cannot read a PDF."),
+                gettext_noop("Open it, copy its text, and paste that in its place."),
+            )
         code_page = self.given_language.code_page if self.given_language else ""
         encoding = decoding.encoding_of(self.data, code_page)
         if encoding == code_page:

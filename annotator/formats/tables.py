@@ -1,4 +1,4 @@
-"""Reads a word a row, in CSV, TSV or .xlsx, with columns found by heading or named by a person."""
+"""Reads CSV, TSV or .xlsx, with columns found by heading or named by a person."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,13 +6,13 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from annotator.formats import extras, limits, sheets
+from annotator.formats import extras, limits, sentence_columns, sheets
 from annotator.formats.errors import ColumnsNeeded, gettext_noop
 from annotator.formats.records import Columns, Sentence
-from annotator.formats.sentences import Entry, cut_at_final_marks, spaced_sentence
+from annotator.formats.sentences import Entry, cut_at_final_marks, in_unicode, spaced_sentence
 from annotator.formats.source import Source
 from annotator.formats.table_writing import OWN_HEADINGS
-from annotator.formats.xlsx_reading import Altered, Row
+from annotator.formats.xlsx_reading import Altered, Row, cell_at
 
 # The usual headings of the word, tag, lemma and sentence columns, likeliest first.
 _HEADINGS = (
@@ -33,6 +33,8 @@ class _Layout(NamedTuple):
     sentence: int | None = None
     header_row: int = 0
     headings: tuple[str, ...] = ()
+    # Whether the column of words has sentences instead.
+    running: bool = False
 
 
 def heading_key(cell: str) -> str:
@@ -86,15 +88,24 @@ def read(source: Source) -> Iterator[Sentence]:
         top = list(islice(rows, _SAMPLE_ROWS))
         if filled := [row for row in top if any(row[1])]:
             try:
-                tables[title] = _layout(source, filled), top, rows
+                tables[title] = _as_filled(source, _layout(source, filled), filled), top, rows
             except ColumnsNeeded as refusal:
                 refusals[title] = refusal
-    # Beside a sheet with headings, one without them holds notes.
-    headed = {title: table for title, table in tables.items() if table[0].header_row}
+    # Beside a sheet with headings, one without them holds notes. So does prose beside tagged words.
+    prose = {title: table for title, table in tables.items() if table[0].running}
+    words = {title: table for title, table in tables.items() if title not in prose}
+    headed = {title: table for title, table in words.items() if table[0].header_row}
+    if prose and not headed:
+        headed = {
+            title: table for title, table in words.items() if table[0].tag is not None
+        } or prose
     if refusals and not headed:
         raise next(iter(refusals.values()))
-    for table in (headed or tables).values():
-        yield from _sentences(source, *table)
+    for layout, top, rest in (headed or tables).values():
+        if layout.running:
+            yield from sentence_columns.read(source, layout.word, layout.header_row, top, rest)
+        else:
+            yield from in_unicode(_sentences(source, layout, top, rest), source.font)
     if headed and (skipped := [title for title in tables | refusals if title not in headed]):
         source.notice(
             gettext_noop("%(file)s: these sheets have no column of words: %(sheets)s."),
@@ -123,6 +134,8 @@ def _layout(source: Source, rows: list[Row]) -> _Layout:
     )
     if layouts and layouts[0].header_row == number and (width == 1 or source.tagged is False):
         return layouts[0]
+    if not layouts and (columns := sentence_columns.candidates(source, rows, width)):
+        return _of_sentences(source, rows, columns)
     if width == 1 and not any(cells[0].count(" ") > 2 for _, cells in rows):
         return _Layout(0, None)
     if width == 2 and not layouts:
@@ -136,6 +149,37 @@ def _layout(source: Source, rows: list[Row]) -> _Layout:
         number,
         headings=tuple(filter(None, first)),
     )
+
+
+def _of_sentences(source: Source, rows: list[Row], columns: list[int]) -> _Layout:
+    if len(columns) > 1:
+        raise ColumnsNeeded(
+            gettext_noop("It is not clear which column has the text: %(headings)s."),
+            gettext_noop("Choose the column of words or sentences."),
+            source.name,
+            rows[0][0],
+            headings=tuple(filter(None, rows[0][1])),
+        )
+    if source.tagged:
+        raise ColumnsNeeded(
+            gettext_noop(
+                "Its rows have whole sentences, and gold needs a word and its tag in each."
+            ),
+            gettext_noop("Import it as text to be tagged."),
+            source.name,
+        )
+    return _Layout(columns[0], None)
+
+
+def _as_filled(source: Source, layout: _Layout, rows: list[Row]) -> _Layout:
+    """However the column of words was found, it may turn out to have sentences."""
+    has_tags = layout.tag is not None and not (source.columns and source.tagged is False)
+    if has_tags or not sentence_columns.holds_sentences(source, rows, layout.word):
+        return layout
+    named = source.columns
+    if not (named and (named.header_row is not None or isinstance(named.word, str))):
+        layout = layout._replace(header_row=sentence_columns.heading_row(source, rows, layout.word))
+    return layout._replace(running=True)
 
 
 def _as_named(source: Source, columns: Columns, rows: list[Row]) -> _Layout:
@@ -160,7 +204,7 @@ def _as_named(source: Source, columns: Columns, rows: list[Row]) -> _Layout:
         for name in columns[:4]
     )
     if not names and columns.header_row is None:
-        tags = [_cell(row, tag) for _, row in rows]
+        tags = [cell_at(row, tag) for _, row in rows]
         if _starts_with_data(source, tags) and not _by_heading(number, cells):
             number, cells = 0, []
     return _Layout(word or 0, tag, lemma, sentence, number, tuple(cells))
@@ -173,10 +217,6 @@ def _starts_with_data(source: Source, tags: list[str]) -> bool:
     return first in rest or (source.is_plainly_tag(first) and not is_heading)
 
 
-def _cell(cells: list[str], column: int | None) -> str:
-    return cells[column] if column is not None and 0 <= column < len(cells) else ""
-
-
 def _sentences(
     source: Source, layout: _Layout, top: list[Row], rest: Iterator[Row]
 ) -> Iterator[Sentence]:
@@ -186,7 +226,7 @@ def _sentences(
         if heading and column not in layout[:4]
     }
     extra = extras.pack({extras.HEADINGS: list(others.values())})
-    forms = [_cell(cells, layout.word) for number, cells in top if number > layout.header_row]
+    forms = [cell_at(cells, layout.word) for number, cells in top if number > layout.header_row]
     language = source.language_of(" ".join(forms))
     # Empty rows divide the sentences only if they follow most of the final marks.
     ends = [
@@ -223,16 +263,16 @@ def _entries(
             continue
         if guarded:
             cells = [sheets.unguard(cell) for cell in cells]
-        form, tag = _cell(cells, layout.word), _cell(cells, layout.tag)
+        form, tag = cell_at(cells, layout.word), cell_at(cells, layout.tag)
         _check_row(source, number, form, tag, cells[len(headings) :] if headings else [])
         if source.tagged and layout.tag is not None and not tag.strip():
             raise source.untagged(form, number)
         # A sentence's number is often given on its first row only.
-        key = _cell(cells, layout.sentence) or key
+        key = cell_at(cells, layout.sentence) or key
         extra = ""
-        if others or _cell(cells, layout.lemma):
-            named = {name: cell for at, name in others.items() if (cell := _cell(cells, at))}
-            extra = extras.pack({extras.LEMMA: _cell(cells, layout.lemma), extras.NAMED: named})
+        if others or cell_at(cells, layout.lemma):
+            named = {name: cell for at, name in others.items() if (cell := cell_at(cells, at))}
+            extra = extras.pack({extras.LEMMA: cell_at(cells, layout.lemma), extras.NAMED: named})
         yield key, (form, tag.strip() or None, extra, number)
 
 

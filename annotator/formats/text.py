@@ -16,6 +16,9 @@ from annotator.formats.source import Source
 from annotator.formats.vertical import split_at_spaces
 from annotator.languages.profiles import Language
 
+# Each after its number.
+Lines = Iterable[tuple[int, str]]
+
 _SAMPLE_PIECES = 1_000
 _SAMPLE_CHARACTERS = 20_000
 # A shorter line ends because its writer ended it, and not at an editor's margin.
@@ -25,17 +28,24 @@ _NO_BREAK_GAP = re.compile(r"(?<!\d)\N{NO-BREAK SPACE}|\N{NO-BREAK SPACE}(?!\d)"
 
 
 def read(source: Source) -> Iterator[Sentence]:
+    return cut_lines(source, enumerate(source.lines(), 1), source.sample, source.language)
+
+
+def cut_lines(
+    source: Source, lines: Lines, sample: list[str], language: Language
+) -> Iterator[Sentence]:
+    """`sample` has the first of the lines that are not empty."""
     from annotator.languages.cutting import is_cut
 
     cut = source.cut
     if cut is None:
-        pieces = split_at_spaces(" ".join(source.sample)[:_SAMPLE_CHARACTERS])[:_SAMPLE_PIECES]
-        cut = "spaces" if is_cut(pieces, source.language) else "raw"
+        pieces = split_at_spaces(" ".join(sample)[:_SAMPLE_CHARACTERS])[:_SAMPLE_PIECES]
+        cut = "spaces" if is_cut(pieces, language) else "raw"
     if cut == "spaces":
-        yield from _read_cut(source)
+        yield from _read_cut(source, lines, sample, language)
         return
-    for number, paragraph in _paragraphs(source):
-        yield from raw_sentences(paragraph, source.language, number)
+    for number, paragraph in _paragraphs(lines):
+        yield from raw_sentences(paragraph, language, number)
 
 
 def raw_sentences(paragraph: str, language: Language, line: int) -> Iterator[Sentence]:
@@ -51,29 +61,28 @@ def raw_sentences(paragraph: str, language: Language, line: int) -> Iterator[Sen
         yield Sentence(text, words, machine_cut=has_unspaced_script(text))
 
 
-def _read_cut(source: Source) -> Iterator[Sentence]:
-    sample = source.sample
+def _read_cut(
+    source: Source, lines: Lines, sample: list[str], language: Language
+) -> Iterator[Sentence]:
     words = sum(len(line.split()) for line in sample)
     broken = len(sample) > 1 and breaks_mark_sentences(words, len(sample))
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in lines:
         if not source.cut and "\N{NO-BREAK SPACE}" in line:
             line = _NO_BREAK_GAP.sub(" ", line)
         entries: list[Entry] = [
             (form, None, "", number) for form in split_at_spaces(line) if not form.isspace()
         ]
         if not broken:
-            yield from map(
-                spaced_sentence, cut_at_final_marks(entries, source.language, source.name)
-            )
+            yield from map(spaced_sentence, cut_at_final_marks(entries, language, source.name))
         elif entries:
             yield spaced_sentence(entries)
 
 
-def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
+def _paragraphs(numbered: Lines) -> Iterator[tuple[int, str]]:
     """Each line, joined to those that carry on its sentence in lower case."""
     lines: list[str] = []
     first = 1
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in numbered:
         line = line.strip()
         wrapped = lines and len(lines[-1]) >= _SHORTEST_WRAPPED_LINE and line[:1].islower()
         if lines and (not wrapped or len(lines) > limits.SENTENCE_WORDS):

@@ -22,6 +22,10 @@ _PLAIN_FORMATS = {0: "General", 1: "0", 49: "@"}
 _ESCAPE = re.compile(r"_x(?!0000|[Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
 
 
+def cell_at(cells: list[str], column: int | None) -> str:
+    return cells[column] if column is not None and 0 <= column < len(cells) else ""
+
+
 class Altered(str):
     """A cell that a spreadsheet made into a date, a fraction or an error. Its text is lost."""
 

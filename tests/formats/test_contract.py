@@ -5,7 +5,7 @@ import io
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from annotator.formats.errors import FormatError, UnwritableWord
@@ -184,6 +184,31 @@ def test_a_damaged_file_is_read_or_clearly_refused(seed, edits, format, tagged):
     for target in set(WRITERS) - {"xlsx"}:
         with contextlib.suppress(UnwritableWord):
             assert b"".join(write(sentences, target))
+
+
+MARKS = [b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf", b"PK\x03\x04", b"%PDF-", b"\0\xd8", b"a b\n"]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.binary(max_size=8) | st.sampled_from(MARKS + DAMAGE), max_size=12).map(b"".join),
+    st.sampled_from(["any", "any.csv"]),
+    st.none() | st.sampled_from(list(READERS)),
+    st.sampled_from([True, False, None]),
+    st.none() | st.sampled_from(["fil", "km", "fa", "ja"]).map(language_for),
+)
+@example(b"a\xff\xfe", "any", None, None, None)
+def test_any_bytes_give_sentences_or_a_format_error(data, name, format, tagged, language):
+    with contextlib.suppress(FormatError):
+        sentences = list(read_bytes(data, name, tagged=tagged, format=format, language=language))
+        assert sentences
+        assert all(sentence.words for sentence in sentences)
+
+
+@pytest.mark.parametrize("format", [None, *READERS])
+def test_a_pdf_is_named(format):
+    with pytest.raises(FormatError, match=r"^corpus: Tagloop cannot read a PDF\. .* paste"):
+        read(b"%PDF-1.7\n%\xe2\xe3\n", format=format)
 
 
 @settings(max_examples=60)

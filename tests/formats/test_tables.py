@@ -115,6 +115,13 @@ def test_words_stay_text_in_a_workbook():
     ]
 
 
+def test_a_workbook_holds_markup_and_keeps_its_headings_in_view():
+    sentence = spaced_sentence([(form, "NN", "", 0) for form in ("</t>&amp;", "ទៅ", "007")])
+    sheet = openpyxl.load_workbook(io.BytesIO(b"".join(write([sentence], "xlsx")))).active
+    assert [cell.value for cell in sheet["B"]] == ["word", "</t>&amp;", "ទៅ", "007"]
+    assert (sheet.freeze_panes, sheet["B4"].number_format) == ("A2", "@")
+
+
 def test_words_stay_text_in_csv():
     data = b"".join(write([AWKWARD], "csv"))
     assert data.startswith(b"\xef\xbb\xbf")
