@@ -1,6 +1,7 @@
 """Reading a backup, which anyone may have made. Nothing in it is ever unpacked by its own name."""
 
 import json
+import logging
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -120,16 +121,23 @@ class Backup:
 @contextmanager
 def open_backup(file: IO[bytes]) -> Iterator[Backup]:
     """Damage shows only as the rows are read and stored, so this covers that work too."""
+    is_backup = False
     try:
         with zipfile.ZipFile(file) as archive:
-            yield Backup(archive)
+            backup = Backup(archive)
+            is_backup = True
+            yield backup
     except _DAMAGE as error:
+        if not is_backup:
+            raise Refusal(
+                _(
+                    "This file is not a Tagloop backup, or is only a part of one. Choose the zip"
+                    " that “Back up” made. To bring in text or gold, use Import in a project."
+                )
+            ) from error
+        logging.getLogger(__name__).warning("A damaged backup: %.160r", error)
         raise Refusal(
-            _(
-                "This is not a Tagloop backup, or it is damaged (%(cause)s). Nothing was restored."
-                " Copy it again, or use another backup."
-            )
-            % {"cause": " ".join(str(error).split())[:160]}
+            _("This backup is damaged. Nothing was restored. Copy it again, or use another backup.")
         ) from error
 
 

@@ -16,6 +16,7 @@ from annotator.backups.shapes import renumber
 from annotator.backups.tables import SITE_BOUND, columns, project_tables, rows_of
 from annotator.backups.writing import back_up_site
 from annotator.errors import Refusal
+from annotator.formats.archives import zipped
 from annotator.jobs.models import Job
 from annotator.projects.models import Project, Role
 from annotator.tagsets.adding import compound_tag
@@ -195,18 +196,28 @@ def test_a_damaged_backup_is_refused_and_leaves_nothing(team, table, damage):
 
 def test_cut_newer_and_oversized_backups_are_refused(team, monkeypatch):
     data = backup_of(team.project)
-    with pytest.raises(Refusal, match="damaged"):
+    with pytest.raises(Refusal, match="only a part of one"):
         restore(data[:-40], team.lead.user)
     monkeypatch.setattr(tasks, "UNPACKED_BYTES", 100)
     with pytest.raises(Refusal, match="too large"):
         tasks.queue_restore(team.lead.user, io.BytesIO(data))
     monkeypatch.setattr(archive, "BATCH_BYTES", 10)
     monkeypatch.setattr(archive, "ROW_BYTES", 10)
-    with pytest.raises(Refusal, match="too long"):
+    with pytest.raises(Refusal, match="damaged") as refused:
         restore(data, team.lead.user)
+    assert "too long" in str(refused.value.__cause__)
     monkeypatch.setattr(archive, "VERSION", 0)
     with pytest.raises(Refusal, match="newer Tagloop"):
         restore(data, team.lead.user)
+
+
+@pytest.mark.parametrize("data", [b"text", b"".join(zipped([("a.txt", [b"text"])]))])
+def test_another_kind_of_file_is_refused_in_plain_words(team, data):
+    page = client_of(team.lead.user).post("/restore/", {"file": io.BytesIO(data)})
+    (message,) = page.context["form"].errors["file"]
+    assert message.startswith("This file is not a Tagloop backup")
+    assert "manifest" not in message
+    assert "zip file" not in message
 
 
 def test_a_lead_downloads_and_restores_through_the_pages(team):
