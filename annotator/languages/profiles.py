@@ -15,6 +15,7 @@ _CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8}){0,6}")
 _SAMPLE_LETTERS = 5_000
 # ISO 15924 has these codes for writing systems. Unicode knows only their letters, or none.
 _NOT_UNICODE_SCRIPTS = ("default", "Hans", "Hant", "Jpan")
+_WITH_HAN_LETTERS = ("Hans", "Hant", "Jpan", "Kore")
 
 
 class Affix(NamedTuple):
@@ -88,6 +89,13 @@ def script_of(text: str) -> str:
         counts["Jpan"] = kana + counts.pop("Hani")
     counts["Zyyy"] = len(letters) - sum(counts.values())
     return max(counts, key=counts.__getitem__)
+
+
+def is_written_in(language: Language, script: str) -> bool:
+    """Whether `script_of` could give this for a text in the language."""
+    if script == "Zyyy":
+        return language.script not in _scripts()
+    return script == language.script or (script == "Hani" and language.script in _WITH_HAN_LETTERS)
 
 
 def _parse(code: str) -> tuple[str, str, str]:

@@ -10,6 +10,8 @@ from annotator.corpus.visibility import visible_documents
 from annotator.database.bulk import chunks
 from annotator.errors import Refusal
 from annotator.formats.errors import FormatError
+from annotator.languages.legacy_fonts import LEGACY_FONTS
+from annotator.languages.profiles import is_written_in, profiles
 from annotator.projects.models import Project
 from annotator.tagsets.tree import TagTree
 from annotator.transfer.survey import OPEN_CLASSES, Options, Survey
@@ -37,14 +39,38 @@ def repeats(project: Project, found: Survey, options: Options) -> dict[int, str]
 
 
 def notices_for(project: Project, found: Survey, options: Options) -> list[str]:
-    """Those of the reading, and one for gold that is here as text, or text that is here as gold."""
+    """Of the reading, of another script, and of gold that is here as text, or the reverse."""
     digests = [file.digest for file in found.files]
     others = titles_by_digest(project, digests, gold=not options.as_gold)
     message = _("%(file)s has the same words as “%(title)s”, which came in another way.")
-    return found.notices + [
+    twins = [
         message % {"file": file.name, "title": others[file.digest]}
         for file in found.files
         if file.digest in others
+    ]
+    return _about_scripts(project, found) + found.notices + twins
+
+
+def awaits_script(project: Project) -> bool:
+    """A language without a profile takes the script of its first import."""
+    return not project.script and project.language not in profiles()
+
+
+def _about_scripts(project: Project, found: Survey) -> list[str]:
+    language = project.language
+    others = [f for f in found.files if f.script and not is_written_in(language, f.script)]
+    if not others or awaits_script(project):
+        return []
+    message = _("%(file)s is not in the script of this project's language, %(language)s.")
+    has_font = any(font.language == language.code for font in LEGACY_FONTS.values())
+    return [
+        f"{message % {'file': file.name, 'language': language.name}} "
+        + (
+            _("If it was typed in a legacy font, name the font. Otherwise, check the file.")
+            if has_font and file.script == "Latn"
+            else _("Check that it is the right file, and the right project.")
+        )
+        for file in others
     ]
 
 

@@ -11,9 +11,11 @@ from annotator.corpus.models import Tally
 from annotator.errors import Refusal
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Project, Role
+from annotator.tagsets.tree import Node
 from annotator.transfer.downloads import is_quick, new_export, new_release, start
+from annotator.transfer.export_codes import ExportCodes, coarse_words
 from annotator.transfer.export_forms import ChoicesForm, ReleaseForm
-from annotator.transfer.exporting import Exporter, left_out
+from annotator.transfer.exporting import Exporter, about_coarse, left_out
 from annotator.transfer.models import Export
 from annotator.transfer.selection import Choices
 
@@ -25,6 +27,11 @@ NOTICE_HEADER_CHARACTERS = 400
 def export_page(request: HttpRequest, member: Member) -> HttpResponse:
     """The address keeps the choices, and `made` names the file that came of them."""
     project = member.project
+    asked = request.GET.get("made", "")[:15]
+    made = _exports(member).filter(pk=asked).first() if asked.isdecimal() else None
+    outcome = {"made": made, "unmapped": _unmapped(project, made)}
+    if "HX-Request" in request.headers:
+        return render(request, "transfer/export.html#made", outcome)
     data = (request.POST or request.GET).copy()
     data.setdefault("format", "vertical")
     form, release = ChoicesForm(project, data), ReleaseForm(request.POST or None)
@@ -35,17 +42,23 @@ def export_page(request: HttpRequest, member: Member) -> HttpResponse:
             k: v for k, v in kept.items() if any(v) and k not in ("csrfmiddlewaretoken", "release")
         }
         return redirect(reverse("export", args=[project.slug], query=query | {"made": [export.pk]}))
-    made = request.GET.get("made", "")[:15]
+    coarse = (about_coarse(*pair) for pair in coarse_words(project).items())
+    form.main["level"].help_text = " ".join(coarse)
     context = {
         "form": form,
         "release_form": release,
         "tally": Tally.of(project),
-        "made": _exports(member).filter(pk=made).first() if made.isdecimal() else None,
-        "left_out": left_out(project, form.choices()) if form.is_valid() else "",
+        "latest": None if made else _exports(member).filter(user=member.user).last(),
+        "left_out": left_out(project, form.choices()) if not made and form.is_valid() else "",
         "releases": project.exports.exclude(name="").exclude(file="").order_by("-pk"),
     }
-    fragment = "#made" if "HX-Request" in request.headers else ""
-    return render(request, f"transfer/export.html{fragment}", context)
+    return render(request, "transfer/export.html", context | outcome)
+
+
+def _unmapped(project: Project, made: Export | None) -> list[Node]:
+    if made and made.refusal and made.choices["universal"]:
+        return ExportCodes(project, Choices(universal=True)).unmapped()
+    return []
 
 
 def _begin(member: Member, form: ChoicesForm, release: ReleaseForm) -> Export | None:

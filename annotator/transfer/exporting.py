@@ -74,7 +74,14 @@ class Exporter:
     @property
     def file_name(self) -> str:
         extension = ".zip" if self.choices.split else WRITERS[self.format].extension
-        return self.project.slug + extension
+        return self._stem + extension
+
+    @property
+    def _stem(self) -> str:
+        if self.choices.universal:
+            return f"{self.project.slug}-universal"
+        level = self.choices.level
+        return f"{self.project.slug}-level-{level}" if level else self.project.slug
 
     def chunks(self) -> Iterator[bytes]:
         if self.choices.split:
@@ -86,7 +93,7 @@ class Exporter:
     def files(self) -> Iterator[NamedFile]:
         """Each must be read to its end before the next is asked for."""
         for part, ids in self.parts.items() if self.selected else ():
-            name = "-".join(filter(None, [self.project.slug, part]))
+            name = "-".join(filter(None, [self._stem, part]))
             name += WRITERS[self.format].extension
             yield name, self._write(part, ids, f"{name}: " if part else "")
         if not self.sentences:
@@ -175,12 +182,22 @@ class Exporter:
             yield _("Sentences left out because a word has no tag just now: %s.") % intcomma(lost)
         if untagged := self.words_by_code[None]:
             yield _("Words written without a tag: %s.") % intcomma(untagged)
+        if coarse := sum(self.words_by_code[code] for code in self.codes.coarse):
+            yield about_coarse(self.choices.level or 0, coarse)
         if self.machine_words:
             message = _("Words marked as machine-tagged, which nobody has checked: %s.")
             yield message % intcomma(self.machine_words)
         for part in self.parts:
             if not self.sentences[part]:
                 yield _("The part “%s” is empty, as there are too few sentences.") % part
+
+
+def about_coarse(level: int, count: int) -> str:
+    return ngettext(
+        "At level %(level)d, %(count)s word still waits for a finer tag, so levels are mixed.",
+        "At level %(level)d, %(count)s words still wait for a finer tag, so levels are mixed.",
+        count,
+    ) % {"level": level, "count": intcomma(count)}
 
 
 def left_out(project: Project, choices: Choices) -> str:

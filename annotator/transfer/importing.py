@@ -21,11 +21,11 @@ from annotator.corpus.staging import WORDS_AT_ONCE, Placed, Staging, discard
 from annotator.database.statistics import measure_after_loading
 from annotator.errors import Refusal
 from annotator.formats.errors import FormatError
-from annotator.languages.profiles import profiles, script_of
+from annotator.languages.profiles import script_of
 from annotator.projects.models import Project
 from annotator.tagsets.adding import add_tag
 from annotator.tagsets.tree import TagTree
-from annotator.transfer.admission import chosen_codes, files_to_skip, notices_for
+from annotator.transfer.admission import awaits_script, chosen_codes, files_to_skip, notices_for
 from annotator.transfer.documents import described
 from annotator.transfer.reading import Reader, base_name
 from annotator.transfer.spool import take
@@ -95,6 +95,8 @@ def _import(
         project.lock()
         new = sorted({code for code in codes.values() if code} - tree.by_code.keys())
         added = {code: add_tag(project, tree, code, staged=True) for code in new}
+        for code in added.keys() & found.tags.keys():
+            project.tags.filter(pk=added[code]).update(upos=found.tags[code].upos)
         details = _details(project, found, files.values(), options, added) | {"run_of": str(key)}
         action = project.actions.create(user=user, kind="import", staged=True, details=details)
         documents = _add_documents(action, files, options)
@@ -226,7 +228,7 @@ def _publish(staging: Staging, key: UUID, sample: str, new_codes: Collection[str
     project.actions.filter(pk=staging.action.pk).update(
         key=key, staged=False, at=timezone.now(), details=staging.action.details
     )
-    if not project.script and project.language not in profiles():
+    if awaits_script(project):
         project.script = script_of(sample)
         project.save(update_fields=["script"])
     after_other_change(project)

@@ -17,7 +17,7 @@ from annotator.transfer.survey import Options, Survey, TagUse
 # Each takes two fields, and Django accepts a thousand in a form.
 TAGS_LISTED = 300
 _COLUMNS = {
-    "word": _("Words"),
+    "word": _("Words or sentences"),
     "tag": _("Tags"),
     "lemma": _("Lemmas"),
     "sentence": _("Sentence ids"),
@@ -46,7 +46,7 @@ class ReadingForm(forms.Form):
             self.fields["column"] = _optional(
                 _("Tags from"), find, ("upos", "UPOS"), ("xpos", "XPOS")
             )
-        if "text" in formats or options.cut:
+        if "text" in formats or options.cut or (found.rows and options.kind == "text"):
             ways = ("raw", _("Cut it by the language's rules")), ("spaces", _("Cut at spaces only"))
             self.fields["cut"] = _optional(_("Words of plain text"), find, *ways)
         fonts = [(name, font.label) for name, font in LEGACY_FONTS.items()]
@@ -92,6 +92,9 @@ class DecisionsForm(forms.Form):
         self.unknown = sorted(unknown_tags(tree, found), key=lambda code: -found.tags[code].count)
         self.uses = found.tags
         by_letters = {code.casefold(): code for code in tree.by_code}
+        # An empty tag set is waiting for just these tags, so there is nothing to decide.
+        self.first_tags = [] if tree.by_code else self.unknown
+        self.unknown = self.unknown if tree.by_code else []
         for code in self.unknown[:TAGS_LISTED]:
             way = _optional("", ("", _("As for the others")), *_WAYS)
             way.widget.attrs["aria-label"] = gettext("What to do with %s") % code
@@ -103,11 +106,7 @@ class DecisionsForm(forms.Form):
                 initial=by_letters.get(code.casefold()),
             )
         if self.unknown:
-            # An empty tag set is waiting for just these tags.
-            first = None if tree.by_code else "add"
-            self.fields["others"] = _optional(
-                _("For every other tag"), ("", _("Choose…")), *_WAYS, initial=first
-            )
+            self.fields["others"] = _optional(_("For every other tag"), ("", _("Choose…")), *_WAYS)
         if repeated:
             ways = [("skip", _("Leave them out"))] * (repeated < len(found.files))
             self.fields["repeats"] = forms.ChoiceField(

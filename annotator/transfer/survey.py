@@ -71,6 +71,8 @@ class File:
     words: int = 0
     # Of its words, so that a copy that was saved in another way has the same.
     digest: str = ""
+    # Of its first letters. Empty if it has none.
+    script: str = ""
 
     @property
     def is_document(self) -> bool:
@@ -85,6 +87,8 @@ class TagUse:
     line: int
     form: str
     count: int = 0
+    # The universal tag that the files most often give its words.
+    upos: str = ""
 
 
 @dataclass

@@ -12,9 +12,11 @@ from django.utils.translation import gettext_noop
 from annotator.formats.archives import Member
 from annotator.formats.content import size_of
 from annotator.formats.errors import FormatError
+from annotator.formats.extras import upos_of
 from annotator.formats.reading import first_rows
-from annotator.formats.records import Sentence, Word
+from annotator.formats.records import UNIVERSAL_TAGS, Sentence, Word
 from annotator.formats.tables import TABLE_FORMATS
+from annotator.languages.profiles import script_of
 from annotator.tagsets.models import MAX_TAGS
 from annotator.transfer.reading import Reader
 from annotator.transfer.spool import keep
@@ -34,6 +36,7 @@ def survey(
     """The documents' sentences are kept in the spool, so that nothing is parsed twice."""
     found = Survey()
     counts: Counter[str | None] = Counter()
+    universal: Counter[tuple[str, str]] = Counter()
     uploads = len(reader.uploads)
     try:
         for index, member in reader.files():
@@ -47,11 +50,15 @@ def survey(
             for sentence in _counted(found, counts, _sentences(found, reader, member)):
                 if spool and file.is_document:
                     keep(spool, sentence)
+                universal.update([(w.tag, upos_of(w)) for w in sentence.words if w.extra and w.tag])
                 step(member.data.tell() / size)
     except FormatError as error:
         found.fault = error.describe(_)
     for code, use in found.tags.items():
         use.count = counts[code]
+    for (code, upos), _count in reversed(universal.most_common()):
+        if upos in UNIVERSAL_TAGS:
+            found.tags[code].upos = upos
     if reader.options.as_pretags and not (found.tags or found.fault):
         found.fault = _("There are no tags to correct. Import it as text, or name its format.")
     return found
@@ -70,6 +77,7 @@ def _counted(
 ) -> Iterator[Sentence]:
     file = found.files[-1]
     digest, is_document = hashlib.sha256(), file.is_document
+    sample = ""
     for sentence in sentences:
         words = sentence.words
         file.sentences += is_document
@@ -82,10 +90,13 @@ def _counted(
             _note_new_tags(found, words)
         if len(found.first) < SENTENCES_SHOWN:
             found.first.append([(word.form, word.tag) for word in words[:WORDS_SHOWN]])
-        if len(found.sample) < _SAMPLE_CHARACTERS:
-            found.sample += sentence.text[:_SAMPLE_CHARACTERS]
+        if len(sample) < _SAMPLE_CHARACTERS:
+            sample += sentence.text[:_SAMPLE_CHARACTERS]
         yield sentence
     file.digest = digest.hexdigest()
+    file.script = script_of(sample) if any(map(str.isalpha, sample)) else ""
+    if len(found.sample) < _SAMPLE_CHARACTERS:
+        found.sample += sample
 
 
 def _sentences(found: Survey, reader: Reader, member: Member) -> Iterator[Sentence]:

@@ -56,9 +56,52 @@ def test_tags_are_written_at_a_level_or_as_universal_ones(db):
     assert exported(team, "inline", level=1).startswith(f"bata/{top} ".encode())
     with pytest.raises(Refusal, match="levels are 1 to 2"):
         exported(team, "inline", level=3)
-    team.load("aba/NEW\n", gold=True, add_tags=True)
-    with pytest.raises(Refusal, match="“NEW” has no universal tag"):
-        exported(team, "inline", universal=True)
+
+
+def export_page(team, **choices):
+    form = {"format": "inline", **choices}
+    return client_of(team.lead.user).post(f"{team.url}export/", form, follow=True)
+
+
+def test_every_tag_without_a_universal_one_is_named_and_linked(team):
+    team.load("aba/NEW\noo/YES\n", gold=True, add_tags=True)
+    page = export_page(team, level="universal").text
+    assert "no universal tag: NEW, YES." in page
+    assert f'{team.url}tags/?tag={team.key("YES")}"' in page
+
+
+def test_an_added_tag_takes_the_universal_tag_that_its_file_most_often_gives(db):
+    team = Team(tagset="")
+    words = [("ay", "AUX", "VB"), ("kain", "VERB", "VB"), ("inom", "VERB", "VB"), ("a", "_", "Q")]
+    rows = [f"{n}\t{f}\t_\t{u}\t{x}" + "\t_" * 5 + "\n" for n, (f, u, x) in enumerate(words, 1)]
+    team.load("".join(rows), gold=True)
+    assert dict(team.project.tags.values_list("code", "upos")) == {"VB": "VERB", "Q": ""}
+    assert "ay\t_\tAUX\tVB" in team.export("conllu")
+
+
+def test_words_short_of_a_level_are_counted_and_the_level_names_the_file(db):
+    team = Team(tagset="filipino-mgnn")
+    top = team.project.tags.get(code="NNC").parent.code
+    team.load(f"bata/NNC aso/{top} pusa/{top}\n", gold=True)
+    mixed = "At level 2, 2 words still wait for a finer tag, so levels are mixed."
+    assert mixed in client_of(team.lead.user).get(f"{team.url}export/").text
+    made = [export_page(team, level=level).context["made"] for level in ("", 1, 2)]
+    assert [(export.file_name, export.notices) for export in made] == [
+        ("corpus.txt", []),
+        ("corpus-level-1.txt", []),
+        ("corpus-level-2.txt", [mixed]),
+    ]
+
+
+def test_someone_who_left_the_page_finds_their_export_again(team, monkeypatch):
+    monkeypatch.setattr(downloads, "MADE_AT_ONCE_WORDS", 0)
+    team.load("oo/INTJ\n", gold=True)
+    export_page(team, level="universal")
+    client = client_of(team.lead.user)
+    assert "still being made" in client.get(f"{team.url}export/").text
+    work()
+    assert "corpus-universal.txt" in client.get(f"{team.url}export/").text
+    assert "last export" not in client_of(team.viewer.user).get(f"{team.url}export/").text
 
 
 def test_a_split_keeps_each_sentence_on_one_side_as_the_gold_grows(team):

@@ -78,6 +78,27 @@ def test_a_fault_gives_file_line_cause_and_remedy_and_nothing_is_imported(team):
     assert not team.project.documents.exists()
 
 
+def test_an_empty_tag_set_takes_the_tags_with_no_questions(db):
+    team = Team(tagset="")
+    preview = Preview(team, "gold", {"a.txt": "a/N b/V\n"})
+    assert "These become the project" in preview.page.text
+    assert "As for the others" not in preview.page.text
+    preview.press("import")
+    assert team.export() == "a/N b/V\n"
+
+
+def test_a_file_in_another_script_is_pointed_out(db):
+    files = {"km": "ខ្ញុំ ទៅ", "si": "මම යනවා", "digits": "12 34", "limon": "xJMú eTA"}
+    assert Preview(Team(language="km"), "text", files).page.context["notices"] == [
+        "si is not in the script of this project's language, Khmer."
+        " Check that it is the right file, and the right project.",
+        "limon is not in the script of this project's language, Khmer."
+        " If it was typed in a legacy font, name the font. Otherwise, check the file.",
+    ]
+    # With no profile, the first import is what tells the script.
+    assert not Preview(Team(language="pi", slug="pali"), "text", files).page.context["notices"]
+
+
 def test_a_repeat_needs_a_decision(team):
     team.load("ako/PRON\n", gold=True)
     preview = Preview(team, "gold", {"copy": "ako/PRON\n", "new": "oo/INTJ\n"})
