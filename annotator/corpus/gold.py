@@ -66,7 +66,9 @@ def store_gold(project: Project, tree: TagTree, sentences: Collection[int]) -> d
             if (count := len(gold) - gold.count(None)) != sentence.gold_words:
                 gold_words[pk] = count
             needs_no_more = sentence.unusable or sentence.machine_tagged or sentence.retired_by
-            finished[pk] = set(Layer) if needs_no_more else finished_layers(words)
+            # Once both people have finished it, whatever it lacks is for a lead to give.
+            with_lead = sentence.double and not sentence.sealed
+            finished[pk] = set(Layer) if needs_no_more or with_lead else finished_layers(words)
             needed = {Layer.MAIN, Layer.SECOND} if sentence.double else {Layer.MAIN}
             # Once open it stays open: whatever could be hidden may have been seen.
             if sentence.sealed and needed <= finished[pk]:

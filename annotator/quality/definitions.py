@@ -14,7 +14,9 @@ class Definition(NamedTuple):
 
 
 DEFINITIONS = {
-    "corpus_size": Definition(_("Corpus size"), _("Gold words when the round closed")),
+    "corpus_size": Definition(
+        _("Corpus size"), _("Gold words when the round closed, without those of later rounds")
+    ),
     "trained_on": Definition(
         _("Trained on"), _("Gold words that the tagger learnt from before it pre-tagged the batch")
     ),

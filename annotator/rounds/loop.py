@@ -18,7 +18,7 @@ from annotator.jobs.queue import Task, enqueue_once
 from annotator.projects.models import Project
 from annotator.rounds.figures import Segmentation, score
 from annotator.rounds.learning import request_summary
-from annotator.rounds.models import SEED, Outcome, Place, Portion, Round
+from annotator.rounds.models import SEED, Outcome, Place, Portion, Round, RoundWord
 from annotator.rounds.pool import has_text
 from annotator.rounds.portions import unfinished_portions
 from annotator.rounds.progress import record_progress
@@ -117,7 +117,9 @@ def _close(round_: Round, user: User | None) -> None:
     _freeze_outcomes(round_)
     round_.state = Round.State.CLOSED
     round_.closed_at = timezone.now()
-    round_.corpus_size = Tally.of(project).gold_words
+    later = RoundWord.objects.filter(round__in=project.rounds.filter(number__gt=round_.number))
+    of_later_rounds = later.exclude(token__gold=None).values("token").distinct().count()
+    round_.corpus_size = Tally.of(project).gold_words - of_later_rounds
     tree = TagTree.of(project)
     # Pre-tags cannot be scored deeper than they went, nor gold deeper than people now tag.
     round_.level = min(round_.level or tree.working_level, tree.working_level)

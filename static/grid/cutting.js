@@ -5,6 +5,8 @@ import { formOf, grid, lookOf, paint, sentenceOf, tokenOf, wordFor, wordsIn } fr
 
 const GAP = /^[ \u00a0\u200b]+|[ \u00a0\u200b]+$/g;
 
+const sentenceFor = (id) => grid.querySelector(`[data-sentence="${id}"]`);
+
 /** The words that a fix replaces and makes. Empty if only the server can tell. */
 export function foreseen(word, request) {
   if (sentenceOf(word).matches(".line")) return {};
@@ -22,9 +24,13 @@ export function foreseen(word, request) {
   return replacing([word], pieces.map((piece) => piece.join("").replace(GAP, "")).filter(Boolean));
 }
 
-export function showFix({ words: [{ token }], replaces, makes }) {
+export function showFix({ words: [{ token }], replaces, makes, sentence }) {
   const olds = replaces?.map((old) => wordFor(old.token));
-  if (!olds?.every(Boolean)) return wordFor(token)?.closest(".sentence").classList.add("waiting");
+  if (!olds?.every(Boolean)) {
+    // After a reload the word may be gone already, and only the answer is missing.
+    const place = wordFor(token)?.closest(".sentence") ?? sentenceFor(sentence);
+    return place?.classList.add("waiting");
+  }
   const words = makes.map((made) => {
     const word = olds[0].cloneNode(true);
     Object.assign(word, { id: `w${made.token}`, className: "word just-cut" });
@@ -54,7 +60,7 @@ export function redraw(changes) {
 }
 
 function replace(sentences, kept) {
-  const olds = sentences.map(({ id }) => grid.querySelector(`[data-sentence="${id}"]`));
+  const olds = sentences.map(({ id }) => sentenceFor(id));
   let previous;
   sentences.forEach(({ markup }, at) => {
     const anchor = olds[at] ?? previous;

@@ -64,7 +64,7 @@ export function record(changes, options = {}) {
 export function writeRecut(word, recut) {
   const text = { ...described(word, lookOf(word)), text: true };
   const request = { ...recut, token: tokenOf(word), form: formOf(word) };
-  const effect = foreseen(word, recut);
+  const effect = { ...foreseen(word, recut), sentence: sentenceOf(word).dataset.sentence };
   const { id } = outbox.add({ recut: request }, [text], effect).write;
   remember({ id, before: [{ ...text, ...effect.makes?.[0] }], after: [{ ...text }] });
 }

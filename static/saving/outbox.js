@@ -3,7 +3,7 @@
 // Events on the document: `outbox:changed`; `outbox:added` with an entry; and `outbox:answered`
 // with the entries, each with its `result`, the server's view of their words, and the `names` of new words.
 import { csrfToken } from "../dom.js";
-import { namesFrom, rename } from "./renaming.js";
+import { knownNames, learnNames, rename } from "./renaming.js";
 import { Store } from "./store.js";
 
 const WRITES_AT_ONCE = 20;
@@ -60,13 +60,16 @@ class Outbox {
     // What follows a split or a merge may be about its words, so it waits for their ids.
     const through = this.entries.findIndex(({ makes }) => makes) + 1 || Infinity;
     const sent = this.entries.slice(0, Math.min(through, WRITES_AT_ONCE));
+    const known = knownNames();
+    // The entry that makes a word keeps its provisional id, for the page to find it by.
+    for (const { write, words } of sent) rename([write, words], known);
     const answer = await this.#post(sent);
     this.#sending = false;
     if (answer) {
       this.#wait = 0;
       this.entries.splice(0, sent.length);
       const entries = sent.map((entry, at) => ({ ...entry, result: answer.results[at] }));
-      const names = namesFrom(entries.at(-1), entries.at(-1).result);
+      const names = learnNames(entries.at(-1));
       for (const entry of names.size ? this.entries : []) {
         rename(entry, names);
         store.put(entry.write.id, entry);

@@ -64,8 +64,11 @@ document.addEventListener("outbox:answered", ({ detail }) => {
     for (const mine of words) {
       const conflict = conflicts.includes(mine.token);
       if (!refused && !conflict && !lost.includes(mine.token)) continue;
+      const id = `problem-${mine.token}`;
+      // That a refused change cannot be undone matters less than why it was refused.
+      if (write.undoes && document.getElementById(id)) continue;
       const problem = {
-        id: `problem-${mine.token}`,
+        id,
         url,
         mine,
         refused,

@@ -99,6 +99,28 @@ def test_a_round_awaits_its_adjudication_and_the_next_does_not(double):
     assert round_table(team.project)[0].figures.disputed == 10
 
 
+def test_recutting_a_disputed_sentence_leaves_it_with_the_lead(double):
+    team = double
+    disagree_on_the_first_word(team)
+    word = team.words(7, team.lead)[0]
+    team.send(team.lead, recut=Recut(do="merge", token=word.token, form=word.form))
+    assert claim_portion(team.annotator) is None
+    team.send(team.lead, *(team.edit(word, "SYM") for word in team.words(7, team.lead)))
+    assert team.project.rounds.get(number=1).state == "closed"
+
+
+def test_a_round_that_closes_late_logs_the_corpus_without_later_rounds(double):
+    team = double
+    disagree_on_the_first_word(team)
+    change_settings(team.lead, {"double_percent": 0})
+    team.load(untagged(FILIPINO[7:9]), gold=False)
+    work()
+    before = team.gold_words
+    team.finish_round(team.project.rounds.get(number=2))
+    team.confirm(7, team.lead)
+    assert team.project.rounds.get(number=1).corpus_size == before + 10 < team.gold_words
+
+
 def test_closing_early_frees_a_sentence_that_only_one_person_finished(double):
     team = double
     team.confirm(7)
