@@ -61,5 +61,5 @@ def test_the_demo_has_real_rounds_and_goes_to_the_first_account(site):
         page = lead.wait("/p/demo/")
         assert "model-labelled" in page
         assert "Round 5" in page
-        assert lead.get("/p/demo/rounds/").text.count('<th scope="row">') == 4
+        assert lead.get("/p/demo/rounds/").text.count('<th scope="row">') == 2 * 4
         assert "running already" in site.command("serve", "--port", "0", check=False).stderr
