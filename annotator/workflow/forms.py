@@ -35,12 +35,12 @@ class _ProjectForm(forms.ModelForm):  # type: ignore[type-arg]
         # Any other encoder is chosen at the command line, since it may name a folder.
         self.encoder_name = self.instance.encoder or DEFAULT_ENCODER
         about = _("A model that has read a hundred languages. It saves many corrections.")
-        cost = _(
+        download = _(
             "It is a download of %(size).1f GB, made once and in the background while you work."
             " On a slow or costly connection, untick it: you can turn it on later in Settings."
         ) % {"size": DOWNLOAD_BYTES / 1e9}
-        if is_prepared(self.encoder_name, paths.encoders()):
-            cost = _("It is on this computer already.")
+        is_here = is_prepared(self.encoder_name, paths.encoders())
+        cost = _("It is on this computer already.") if is_here else download
         self.fields["encoder"].help_text = f"{about} {cost}"
         for name in ("seed_size", "batch_size"):
             self.fields[name].widget.attrs["min"] = 1
