@@ -44,7 +44,7 @@ def test_six_khmer_rounds(corpora, tmp_path):
             done += len(batch)
             lead.wait(project)
 
-        body = lead.get(f"{project}rounds/").text.split("<tbody>")[1]
+        body = lead.get(f"{project}rounds/").text.split("<tbody>")[1].split("</tbody>")[0]
         logged = [re.sub("<[^>]+>", " ", row).split()[1:9] for row in body.split("<tr>")[1:]]
         exported = lead.get(f"{project}export/download/", format="inline").text
 
@@ -77,7 +77,8 @@ def count_round(number, trained, batch, pretags):
     groups = [[right for known, right in marks if known in kinds] for kinds in ((0, 1), (1,), (0,))]
     return [
         *(f"{n:,}" for n in (number, seen + len(words), seen, len(lexicon), len(words))),
-        *(f"{100 * sum(group) / len(group):.2f}%" for group in groups),
+        # The page gives one decimal for fewer than 2,000 words.
+        *(f"{100 * sum(g) / len(g):.{1 if len(g) < 2000 else 2}f}%" for g in groups),
     ]
 
 

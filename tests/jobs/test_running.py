@@ -21,7 +21,7 @@ def test_a_failed_job_shows_its_reason_and_can_be_run_again(team):
     client.post(f"{team.url}jobs/{job.pk}/rerun/")
     run_job(job.pk)
     run_job(job.pk)
-    assert "Done in run 2." in client.get(team.url).text
+    assert team.project.jobs.get().message == "Done in run 2."
     client.post(f"{team.url}jobs/{job.pk}/dismiss/")
     assert not Job.objects.exists()
 
