@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from annotator.comparison.records import Model, Tagged
+from annotator.comparison.records import Model, NotLoaded, Tagged
 from annotator.formats import records
 from annotator.formats.segmenting import forms_of
 from taggers.base import Tagger
@@ -15,14 +15,16 @@ from taggers.records import Sentence
 from taggers.segmenter.segmenter import Segmenter
 
 
-def rewritten(model: Model) -> bytes:
-    tagger, segmenter = _loaded(model)
+def rewritten(model: Model, content: bytes | None) -> bytes:
+    tagger, segmenter = _loaded(model, content)
     save_model(tagger, file := io.BytesIO(), segmenter)
     return file.getvalue()
 
 
-def tagged(model: Model, text: Sequence[records.Sentence], encoders: Path) -> list[list[Tagged]]:
-    tagger, segmenter = _loaded(model)
+def tagged(
+    model: Model, content: bytes | None, text: Sequence[records.Sentence], encoders: Path
+) -> list[list[Tagged]]:
+    tagger, segmenter = _loaded(model, content)
     sentences = [Sentence(forms) for forms in forms_of(text, segmenter)]
     if tagger.encoder_:
         vectors = _encoder(tagger.encoder_, encoders).encode([s.forms for s in sentences])
@@ -37,11 +39,16 @@ def tagged(model: Model, text: Sequence[records.Sentence], encoders: Path) -> li
 
 
 _encoder = lru_cache(maxsize=1)(Encoder)
+_last: dict[Model, tuple[Tagger, Segmenter | None]] = {}
 
 
-@lru_cache(maxsize=1)
-def _loaded(model: Model) -> tuple[Tagger, Segmenter | None]:
-    file = io.BytesIO(model.content)
-    tagger = load_model(file).relabel(dict(model.codes))
-    tagger.language = model.language
-    return tagger, load_segmenter(file)
+def _loaded(model: Model, content: bytes | None) -> tuple[Tagger, Segmenter | None]:
+    if content is not None:
+        _last.clear()
+        file = io.BytesIO(content)
+        tagger = load_model(file).relabel(dict(model.codes))
+        tagger.language = model.language
+        _last[model] = tagger, load_segmenter(file)
+    if model not in _last:
+        raise NotLoaded
+    return _last[model]

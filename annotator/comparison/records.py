@@ -3,8 +3,13 @@
 from typing import NamedTuple
 
 
+class NotLoaded(Exception):
+    """The process needs the model's file, which is too large to be sent every time."""
+
+
 class Model(NamedTuple):
-    content: bytes
+    # In storage. No two models have the same.
+    name: str
     # Each tag's id in the file, with its code today, so that tags since merged are one.
     codes: tuple[tuple[str, str], ...]
     language: str

@@ -5,13 +5,14 @@ the interpreter's lock, and keep their memory for good.
 """
 
 from concurrent.futures import BrokenExecutor
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from annotator import paths
 from annotator.comparison.child import call_in_child
-from annotator.comparison.records import Model, Tagged
+from annotator.comparison.records import Model, NotLoaded, Tagged
 from annotator.errors import Refusal
 from annotator.formats.reading import read_bytes
 from annotator.rounds.models import Round
@@ -43,10 +44,14 @@ def tag_text(round_: Round, text: str) -> list[list[Tagged]]:
 def _in_child(function: str, round_: Round, *arguments: object) -> Any:
     tree = TagTree.of(round_.project)
     codes = tuple((str(tag), tree.code(tag)) for tag in tree.nodes)
+    model = Model(str(round_.model.name), codes, round_.project.language_code)
+    call = partial(call_in_child, f"annotator.comparison.model_process.{function}", model)
     try:
         with round_.model.open("rb") as file:
-            model = Model(file.read(), codes, round_.project.language_code)
-        return call_in_child(f"annotator.comparison.model_process.{function}", model, *arguments)
+            try:
+                return call(None, *arguments)
+            except NotLoaded:
+                return call(file.read(), *arguments)
     except (OSError, TaggerError) as error:
         raise Refusal(
             _("This model's file is missing or damaged. The next round trains a new one.")
