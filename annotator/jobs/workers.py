@@ -17,7 +17,7 @@ from django.utils.module_loading import import_string
 
 RESTART_SECONDS = 1
 # With two cores, training and learning at once would otherwise take turns with people's saves.
-NICENESS = 5
+NICENESS = 15
 
 logger = logging.getLogger(__name__)
 
