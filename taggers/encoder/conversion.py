@@ -170,10 +170,16 @@ def _centre(norm: Any, probe: Floats) -> Floats:
 
 
 def _quantise(spec: Any, blocks: Iterable[NDArray[Any]]) -> None:
-    """Rounds each row to bytes, on a scale of its own."""
+    """Rounds each row to bytes, on a scale of its own.
+
+    An x86 processor without VNNI multiplies two neighbouring weights by inputs of up to 255, and
+    clips their sum to 16 bits. So the scale keeps each pair's sum within a byte too.
+    """
     weights, scales = [], []
     for block in blocks:
         rows = np.asarray(block, np.float32)
-        scales.append(127 / np.maximum(np.abs(rows).max(1), np.float32(1e-20)))
+        pairs = rows[:, :-1:2] + rows[:, 1::2]
+        largest = np.maximum(np.abs(rows).max(1), np.abs(pairs).max(1, initial=1e-20))
+        scales.append(127 / largest)
         weights.append(np.rint(rows * scales[-1][:, None]).astype(np.int8))
     spec.weight, spec.weight_scale = np.concatenate(weights), np.concatenate(scales)

@@ -5,13 +5,16 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from taggers.encoder import download, is_prepared, prepared_path
+from taggers.encoder.conversion import _quantise
 from taggers.encoder.encoding import Encoder
 from taggers.encoder.network import _windows
 from taggers.encoder.preparing import install, prepare
@@ -36,6 +39,15 @@ def test_vectors_match_a_plain_run_of_the_network(encoder, source):
     sentences = [FORMS, ["un"], FORMS[::-1] * 2]
     for forms, vectors in zip(sentences, encoder.encode(sentences), strict=True):
         assert np.allclose(vectors, tiny_encoder.reference(source, forms), atol=0.06)
+
+
+@given(arrays(np.float32, (3, 8), elements=st.floats(-100, 100, width=32)))
+def test_no_pair_of_weights_can_overflow_on_a_processor_without_vnni(rows):
+    spec = SimpleNamespace()
+    _quantise(spec, [rows])
+    pairs = spec.weight.astype(int).reshape(3, 4, 2)
+    assert 255 * np.abs(pairs.sum(2)).max() < 2**15
+    assert np.abs(spec.weight - rows * spec.weight_scale[:, None]).max() <= 0.5
 
 
 def test_each_word_of_a_sentence_longer_than_the_window_gets_its_own_vector(encoder, source):
