@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -49,3 +50,8 @@ def django_db_setup(django_db_setup, django_db_blocker):
     """Queries are planned as they are on a real site."""
     with django_db_blocker.unblock():
         import_module("annotator.database.statistics").fix_statistics()
+        if connection.vendor == "postgresql":
+            # Tests roll back, so autovacuum would tell the planner that every table is empty.
+            with connection.cursor() as cursor:
+                for table in connection.introspection.table_names():
+                    cursor.execute(f'ALTER TABLE "{table}" SET (autovacuum_enabled = false)')
