@@ -22,7 +22,7 @@ from annotator.corpus.models import (
 )
 from annotator.corpus.suggestions import SentenceSuggestions, Suggested, store_suggestions
 from annotator.corpus.word_types import word_types_for
-from annotator.database.bulk import add_to_counts, chunks, insert_rows, reserve_ids
+from annotator.database.bulk import add_to_counts, chunks, insert_into, insert_rows, reserve_ids
 from annotator.formats import records, treetagger
 from annotator.tagsets.models import Tag
 from annotator.tagsets.tree import TagTree
@@ -135,8 +135,7 @@ class Staging:
         with connection.cursor() as cursor:
             for ids in chunks(sentence_ids):
                 cursor.execute(
-                    f"INSERT INTO {Annotation._meta.db_table}"
-                    " (token_id, tag_id, how, user_id, action_id)"
+                    f"{insert_into(Annotation, 'token_id tag_id how user_id action_id')}"
                     f" SELECT id, gold_id, %s, %s, %s FROM {Token._meta.db_table}"
                     # Not `IS NOT NULL`, which could send the planner through all the gold.
                     f" WHERE sentence_id IN ({', '.join(['%s'] * len(ids))})"

@@ -1,13 +1,15 @@
 """Writing many rows, from tuples: making model instances costs more than storing them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
 from django.db.models import Model
 
 T = TypeVar("T")
+# The most that every SQLite takes in one statement.
+_MOST_VALUES = 999
 
 
 def chunks(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
@@ -57,7 +59,10 @@ def insert_rows(model: type[Model], columns: str, rows: Iterable[Sequence[Any]])
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(_insert(model, columns), rows)  # type: ignore[arg-type]
+            # Each statement opens every index and moves the table's counter, so rows share one.
+            for size, group in groupby(chunks(rows, _MOST_VALUES // len(columns.split())), len):
+                values = ([*chain.from_iterable(chunk)] for chunk in group)
+                cursor.executemany(_insert(model, columns, size), values)  # type: ignore[arg-type]
 
 
 def upsert_counts(model: type[Model], key: str, rows: Sequence[Sequence[int]]) -> None:
@@ -69,6 +74,13 @@ def upsert_counts(model: type[Model], key: str, rows: Sequence[Sequence[int]]) -
                 f" DO UPDATE SET count = {model._meta.db_table}.count + excluded.count",
                 [value for row in chunk for value in row],
             )
+
+
+def insert_into(model: type[Model], columns: str) -> str:
+    """The start of a statement, for a transaction that is given up if the statement fails."""
+    # Otherwise SQLite copies each page that it changes, so that it could undo this statement alone.
+    verb = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
+    return f"{verb} INTO {_target(model, columns)}"
 
 
 def delete_rows(model: type[Model], ids: Sequence[int]) -> None:
@@ -121,4 +133,4 @@ def _target(model: type[Model], columns: str) -> str:
 
 def _insert(model: type[Model], columns: str, rows: int = 1) -> str:
     marks = f"({', '.join('%s' for _ in columns.split())})"
-    return f"INSERT INTO {_target(model, columns)} VALUES {', '.join([marks] * rows)}"
+    return f"{insert_into(model, columns)} VALUES {', '.join([marks] * rows)}"
