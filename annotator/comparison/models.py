@@ -1,12 +1,9 @@
 from dataclasses import asdict
 
 from django.db import models
-from pydantic import TypeAdapter
 
 from annotator.projects.models import Project
 from taggers.comparison.results import Comparison
-
-_READER = TypeAdapter(Comparison)
 
 
 class LastComparison(models.Model):
@@ -22,7 +19,3 @@ class LastComparison(models.Model):
     def keep(cls, project: Project, gold_words: int, comparison: Comparison) -> None:
         values = {"gold_words": gold_words, "figures": asdict(comparison)}
         cls.objects.update_or_create(project=project, defaults=values)
-
-    @property
-    def comparison(self) -> Comparison:
-        return _READER.validate_python(self.figures)

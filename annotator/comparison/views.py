@@ -7,6 +7,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from pydantic import TypeAdapter
 
 from annotator.charts import LineChart, Series
 from annotator.comparison.asking import comparison_jobs, last_trained, request_comparison
@@ -21,6 +22,9 @@ from annotator.projects.models import Member, Project, Role
 from annotator.workflow.project_settings import change_settings
 from taggers.catalog import NAMES
 from taggers.comparison.results import MORE_WORDS, Comparison
+
+# Not on the model, since every command would then wait for pydantic to load.
+comparison_from = TypeAdapter(Comparison).validate_python
 
 
 @for_role(Role.VIEWER)
@@ -64,7 +68,7 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
 @for_role(Role.VIEWER)
 def by_tag(request: HttpRequest, member: Member) -> HttpResponse:
     """Fetched on demand: a large tag set's table is many times the rest of the page."""
-    comparison = get_object_or_404(LastComparison, project=member.project).comparison
+    comparison = comparison_from(get_object_or_404(LastComparison, project=member.project).figures)
     titles = [METHODS[result.name][0] for result in comparison.results]
     return render(request, "comparison/by_tag.html", {"comparison": comparison, "titles": titles})
 
@@ -90,7 +94,7 @@ def _state(project: Project) -> dict[str, Any]:
     # Read first, so that a job which ends meanwhile leaves the page asking once more.
     job = comparison_jobs(project).order_by("pk").last()
     last = LastComparison.objects.filter(project=project).first()
-    comparison = last.comparison if last else None
+    comparison = comparison_from(last.figures) if last else None
     results = {result.name: result for result in comparison.results} if comparison else {}
     return {
         "job": job,

@@ -7,6 +7,7 @@ from annotator import paths
 from annotator.comparison import comparing
 from annotator.comparison.methods import METHODS
 from annotator.comparison.models import LastComparison
+from annotator.comparison.views import comparison_from
 from annotator.corpus.models import Sentence as Row
 from annotator.jobs.models import Lane
 from annotator.jobs.running import run_next
@@ -57,7 +58,7 @@ def test_a_comparison_runs_once_in_the_background_on_the_gold_that_may_be_seen(t
     assert "every 1s" in lead.post(f"{url}compare/", follow=True).text
     assert team.project.jobs.filter(task__contains="comparison").count() == 1
     work()
-    comparison = LastComparison.objects.get().comparison
+    comparison = comparison_from(LastComparison.objects.get().figures)
     gold = [tag for line in FILIPINO[:21] for _, tag in pairs(line)]
     assert {tag: row[0].words for tag, row in comparison.by_tag} == {t: gold.count(t) for t in gold}
     assert {result.name for result in comparison.results} == set(NAMES)
@@ -135,7 +136,7 @@ def test_the_encoder_serves_the_comparison_and_the_trial(db, tmp_path, monkeypat
     team.load(untagged(FILIPINO[20:30]), gold=False)
     lead.post(f"{url}compare/")
     work()
-    assert LastComparison.objects.get().comparison.encoder == team.project.encoder
+    assert comparison_from(LastComparison.objects.get().figures).encoder == team.project.encoder
     assert downloaded(lead, url).encoder_ == team.project.encoder
     assert len(words_on(lead.post(url, {"text": "Kumain ako."}))) == 3
     monkeypatch.setattr(paths, "encoders", lambda: tmp_path / "another computer")
