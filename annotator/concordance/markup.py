@@ -24,11 +24,27 @@ def lines_html(project: Project, lines: Iterable[Line]) -> SafeString:
             f' data-sentence="{row.id}" dir="{direction}" lang="{language}">'
             f'<span class="sentence-number">{row.number}</span>'
             f'<span class="text before"><bdi dir="{direction}">{escape(before)}</bdi></span>'
-            f'<span class="words"><span class="word {word.marks}" id="w{word.token}"'
-            f' data-version="{word.version}" data-state="{word.state}" data-tag="{word.tag}"'
-            f' data-ranked="{word.ranked}">'
-            f"<bdi>{escape(word.form)}</bdi><b>{escape(word.code)}</b></span></span>"
+            f'<span class="words">{word.html()}</span>'
             f'<span class="text after"><bdi dir="{direction}">{escape(after)}</bdi></span></div>'
+        )
+    return SafeString("\n".join(html))
+
+
+def ticks_html(project: Project, lines: Iterable[Line], *, ticked: bool, by: bool) -> SafeString:
+    """The lines of a preview, each with a box to tick, and with `by` who decided its word."""
+    direction = project.language.direction
+    html = []
+    for row, word, before, after in lines:
+        author = f' <bdi class="help">{escape(word.by)}</bdi>' if by else ""
+        html.append(
+            f'<label class="line"><input type="checkbox" value="{word.token}"'
+            f' data-version="{word.version}" data-layer="{row.layer:d}" data-state="{word.state}"'
+            f' data-tag="{escape(word.tag)}" data-ranked="{escape(word.ranked)}"'
+            f"{' checked' * ticked}>"
+            f' <span class="text before"><bdi dir="{direction}">{escape(before)}</bdi></span>'
+            f' <span class="keyword"><mark class="text"><bdi>{escape(word.form)}</bdi></mark>'
+            f' <bdi class="code">{escape(word.code)}</bdi>{author}</span>'
+            f' <span class="text after"><bdi dir="{direction}">{escape(after)}</bdi></span></label>'
         )
     return SafeString("\n".join(html))
 

@@ -17,7 +17,7 @@ from annotator.concordance.forms import (
     OnwardForm,
     SearchForm,
 )
-from annotator.concordance.markup import lines_html, options, tag_choices, tag_options
+from annotator.concordance.markup import lines_html, options, tag_choices, tag_options, ticks_html
 from annotator.concordance.paging import SORTED_AT_ONCE, Onward, next_page
 from annotator.concordance.search import Search
 from annotator.corpus.document_filter import DocumentFilter
@@ -75,6 +75,9 @@ def bulk_preview(request: HttpRequest, member: Member) -> HttpResponse:
     preview = bulk.preview(search, tag, onward.place)
     context = {
         "preview": preview,
+        "unchecked": ticks_html(member.project, preview.unchecked, ticked=False, by=False),
+        "wholesale": ticks_html(member.project, preview.wholesale, ticked=True, by=False),
+        "decided": ticks_html(member.project, preview.decided, ticked=False, by=True),
         "place": _spaced(preview.place or ()),
         "direction": member.project.language.direction,
         "key": str(tag),

@@ -1,7 +1,10 @@
 """What the grid shows of sentences, as markup and as JSON alike."""
 
 from collections.abc import Collection, Mapping
+from html import escape
 from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
 
 from annotator.corpus.gold import decisions_in, settled
 from annotator.corpus.models import Layer
@@ -35,6 +38,15 @@ class Word(NamedTuple):
     by: str = ""
     comment: str = ""
 
+    def html(self) -> str:
+        """Not a template, which would take most of a page's time."""
+        return (
+            f'<span class="word {self.marks}" id="w{self.token}" data-version="{self.version}"'
+            f' data-state="{self.state}" data-tag="{escape(self.tag)}"'
+            f' data-ranked="{escape(self.ranked)}">'
+            f"<bdi>{escape(self.form)}</bdi><b>{escape(self.code)}</b></span>"
+        )
+
 
 class Row(NamedTuple):
     id: int
@@ -51,6 +63,9 @@ class Row(NamedTuple):
     @property
     def finished(self) -> bool:
         return self.unusable or all(word.state not in ("blank", "suggested") for word in self.words)
+
+    def words_html(self) -> SafeString:
+        return SafeString("".join(f"{word.html()} " for word in self.words))
 
 
 def rows_for(
