@@ -37,10 +37,12 @@ def portion(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 def next_portion(request: HttpRequest, member: Member) -> HttpResponse:
     """The portion to follow those on the page, asked for shortly before it is needed."""
+    # Read first too, or a round that opened in between would end the wait with nothing to show.
+    job = preparing_job(member.project)
     claimed = next_work(member, besides=ids_in(request.POST.getlist("portion")))
     if claimed:
         return render(request, "grid/portion.html#section", _section(member, claimed))
-    return render(request, "grid/no_more.html", {"job": preparing_job(member.project)})
+    return render(request, "grid/no_more.html", {"job": job or preparing_job(member.project)})
 
 
 def _section(member: Member, portion: Portion) -> dict[str, Any]:

@@ -81,6 +81,12 @@ def coming_sentences(project: Project) -> list[int]:
     )
 
 
+def may_have_work(project: Project) -> bool:
+    """False if nobody could claim a portion. It needs no lock."""
+    is_open = project.rounds.filter(state=Round.State.OPEN).exists()
+    return is_open or unfinished_portions(project).exists()
+
+
 @transaction.atomic
 def claim_portion(member: Member, *, besides: Collection[int] = ()) -> Portion | None:
     """The person's own unfinished portion, or else a new one for them, if any is left."""

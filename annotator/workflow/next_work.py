@@ -9,18 +9,21 @@ from annotator.database.bulk import chunks
 from annotator.projects.models import Member
 from annotator.rounds.doubts import doubts_in, draw_audit
 from annotator.rounds.models import Portion
-from annotator.rounds.portions import claim_portion
+from annotator.rounds.portions import claim_portion, may_have_work
 from annotator.workflow.consequences import after_tagging
 
 
-@transaction.atomic
 def next_work(member: Member, *, besides: Collection[int] = ()) -> Portion | None:
     """As `claim_portion`, but a doubt-first portion with nothing left to check is finished."""
-    while portion := claim_portion(member, besides=besides):
-        if not portion.round.doubt_first or portion.sent_back or _has_doubts(portion):
-            return portion
-        _leave_to_the_machine(member, portion)
-        besides = [*besides, portion.pk]
+    # Between rounds everyone keeps asking, and would queue for the lock with the round's opening.
+    if not may_have_work(member.project):
+        return None
+    with transaction.atomic():
+        while portion := claim_portion(member, besides=besides):
+            if not portion.round.doubt_first or portion.sent_back or _has_doubts(portion):
+                return portion
+            _leave_to_the_machine(member, portion)
+            besides = [*besides, portion.pk]
     return None
 
 
