@@ -81,10 +81,15 @@ def coming_sentences(project: Project) -> list[int]:
     )
 
 
-def may_have_work(project: Project) -> bool:
-    """False if nobody could claim a portion. It needs no lock."""
-    is_open = project.rounds.filter(state=Round.State.OPEN).exists()
-    return is_open or unfinished_portions(project).exists()
+def may_have_work(member: Member, *, besides: Collection[int] = ()) -> bool:
+    """False if `claim_portion` would find nothing. It needs no lock."""
+    return bool(_waiting_for(member, besides)) or seed_words_to_deal(member.project) > 0
+
+
+def _waiting_for(member: Member, besides: Collection[int]) -> Portion | None:
+    own = unfinished_portions(member.project).filter(assignee=member.user)
+    free = free_portions(member.project, member.user)
+    return own.exclude(pk__in=besides).first() or free.exclude(pk__in=besides).first()
 
 
 @transaction.atomic
@@ -92,12 +97,8 @@ def claim_portion(member: Member, *, besides: Collection[int] = ()) -> Portion |
     """The person's own unfinished portion, or else a new one for them, if any is left."""
     project = member.project
     project.lock()
-    own = unfinished_portions(project).filter(assignee=member.user).exclude(pk__in=besides).first()
-    if own:
-        return own
-    free = free_portions(project, member.user).exclude(pk__in=besides)
-    portion = free.first() or _deal_from_seed(project)
-    if portion:
+    portion = _waiting_for(member, besides) or _deal_from_seed(project)
+    if portion and portion.assignee_id != member.user_id:
         _assign(portion, member.user, by=member.user)
         request_learning(project)
     return portion

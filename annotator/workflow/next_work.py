@@ -16,7 +16,7 @@ from annotator.workflow.consequences import after_tagging
 def next_work(member: Member, *, besides: Collection[int] = ()) -> Portion | None:
     """As `claim_portion`, but a doubt-first portion with nothing left to check is finished."""
     # Between rounds everyone keeps asking, and would queue for the lock with the round's opening.
-    if not may_have_work(member.project):
+    if not may_have_work(member, besides=besides):
         return None
     with transaction.atomic():
         while portion := claim_portion(member, besides=besides):
