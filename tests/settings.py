@@ -14,3 +14,6 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("postgresql"):  # noqa: F405
     # Named after the home folder, so that several runs can share one server.
     DATABASES["default"]["TEST"] = {"NAME": HOME.name.replace("-", "_")}  # noqa: F405
+else:
+    # A file, as on a real site, since threads cannot read and write at once in memory.
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}  # noqa: F405

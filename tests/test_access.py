@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from django.db import connection
 from django.db.models import Value
 from django.db.models.functions import Concat
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
 from annotator.accounts.models import User
@@ -105,7 +107,7 @@ def test_nobody_gets_past_their_role(team, method):
                 assert refused == (role < ROLES[rule]), (route, role)
 
 
-def test_markup_stays_text_on_every_page(db):
+def test_every_page_keeps_markup_as_text_and_writes_nothing(db):
     markup = "<ins>'\""
     team = Team()
     first = team.open_first_round()
@@ -128,7 +130,9 @@ def test_markup_stays_text_on_every_page(db):
         if rule != "token"
     }
     for path in sorted(paths):
-        response = client.get(path, {"form": markup})
+        with CaptureQueriesContext(connection) as queries:
+            response = client.get(path, {"form": markup})
+        assert {query["sql"].split()[0] for query in queries} <= {"SELECT"}, path
         if not response.streaming and re.search("html|svg", response["Content-Type"]):
             assert "<ins>" not in response.text, path
             escaped += response.text.count("&lt;ins&gt;") > 3

@@ -1,13 +1,12 @@
 """Backing up and restoring a project in the background, for the pages."""
 
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 from uuid import UUID, uuid4
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import connections, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -18,6 +17,7 @@ from annotator.backups.archive import file_member, open_backup
 from annotator.backups.deleting import hidden_project
 from annotator.backups.restoring import add_projects
 from annotator.backups.writing import back_up_project
+from annotator.database.moment import reporting_aside
 from annotator.errors import Refusal
 from annotator.formats.limits import FILE_BYTES, MEGABYTE, ZIP_MEMBERS
 from annotator.jobs.models import Job
@@ -52,13 +52,8 @@ def queue_backup(lead: Member) -> None:
 
 def back_up_task(job: Job, progress: Progress) -> str:
     ((stored, _name),) = job.arguments["uploads"]
-    with tempfile.TemporaryFile() as file, ThreadPoolExecutor(1) as other:
-        # Recording progress is a write, which the backup's own connection cannot make.
-        def report(share: float) -> None:
-            other.submit(progress, share)
-
+    with tempfile.TemporaryFile() as file, reporting_aside(progress) as report:
         back_up_project(job.project, file, report)
-        other.submit(connections.close_all)
         job.delete_uploads()
         default_storage.save(stored, File(file))
     return _("The backup is ready to download.")

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
 from django.db.models import FileField, QuerySet
 from django.utils import timezone
 from pydantic_core import to_json
@@ -26,6 +25,7 @@ from annotator.backups.tables import (
     target,
 )
 from annotator.database.bulk import chunks
+from annotator.database.moment import one_moment
 from annotator.jobs.models import Job
 from annotator.projects.models import Project
 from annotator.transfer.models import Draft
@@ -103,28 +103,9 @@ class _Writer:
 def _backup(file: IO[bytes], progress: Progress) -> Iterator[_Writer]:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         writer = _Writer(archive)
-        with _snapshot():
+        with one_moment():
             yield writer
             writer.write_tables(progress)
         writer.write_files()
         # Last, so that a backup which was cut short never passes for a whole one.
         archive.writestr(MANIFEST, writer.manifest.model_dump_json(indent=1))
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Every query sees the same moment, and no writer is held up."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-    else:
-        # `atomic` would take the write lock.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")

@@ -21,6 +21,7 @@ from annotator.concordance.markup import lines_html, options, tag_choices, tag_o
 from annotator.concordance.paging import SORTED_AT_ONCE, Onward, next_page
 from annotator.concordance.search import Search
 from annotator.corpus.document_filter import DocumentFilter
+from annotator.database.moment import one_moment
 from annotator.formats.sheets import write_text
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
@@ -52,6 +53,7 @@ def concordance(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_role(Role.VIEWER)
+@one_moment()
 def more_lines(request: HttpRequest, member: Member) -> HttpResponse:
     """It is sent by POST only because the words still to show are too many for an address."""
     form, search, onward = _going_on(request, member)
@@ -66,6 +68,7 @@ def document_fields(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_role(Role.ANNOTATOR)
+@one_moment()
 def bulk_preview(request: HttpRequest, member: Member) -> HttpResponse:
     form, search, onward = _going_on(request, member)
     asked = ids_in(request.POST.getlist("to"))

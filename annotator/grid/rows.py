@@ -12,6 +12,7 @@ from annotator.corpus.reading import current_annotations, tokens_of
 from annotator.corpus.standing import Standing, standing_of
 from annotator.corpus.suggestions import Suggested, suggestions_for
 from annotator.corpus.visibility import visible_sentences
+from annotator.database.moment import one_moment
 from annotator.formats import records
 from annotator.formats.conllu_writing import has_tree
 from annotator.projects.models import Member
@@ -68,6 +69,7 @@ class Row(NamedTuple):
         return SafeString("".join(f"{word.html()} " for word in self.words))
 
 
+@one_moment()
 def rows_for(
     member: Member,
     sentences: Collection[int],

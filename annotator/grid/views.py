@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.corpus.models import Layer
+from annotator.database.moment import one_moment
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
 from annotator.grid.rows import Row, rows_for
@@ -45,6 +46,7 @@ def next_portion(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "grid/no_more.html", {"job": job or preparing_job(member.project)})
 
 
+@one_moment()
 def _section(member: Member, portion: Portion) -> dict[str, Any]:
     own = portion.assignee_id == member.user_id and member.may_tag
     held = own and portion.round.state == Round.State.OPEN

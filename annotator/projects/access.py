@@ -1,6 +1,7 @@
 """The rule for a project's views: members only, from a given role up."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any, Concatenate
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotator.accounts.access import View, signed_in, with_rule
 from annotator.accounts.models import User
+from annotator.database.moment import one_moment
 from annotator.errors import Refusal
 from annotator.projects.models import Member, Role
 
@@ -36,16 +38,17 @@ def for_role(least: Role) -> Callable[[MemberView], View]:
     """Turns the address's slug into the caller's membership, which templates see too.
 
     To anyone else the project does not exist. A Refusal that the view lets through is shown as a
-    message on the page that the person came from.
+    message on the page that the person came from. A GET sees the database at one moment, and may
+    not write.
     """
 
     def decorate(view: MemberView) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, user: User, slug: str, **parts: Any) -> HttpResponseBase:
-            member = member_of(user, slug, least)
-            request.META["MEMBER"] = member
             try:
-                return view(request, member, **parts)
+                with one_moment() if request.method in ("GET", "HEAD") else nullcontext():
+                    member = request.META["MEMBER"] = member_of(user, slug, least)
+                    return view(request, member, **parts)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
                 back = request.headers.get("Referer", "")

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.corpus.models import Layer
+from annotator.database.moment import one_moment
 from annotator.grid.delivery import deliver
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
@@ -65,6 +66,7 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("quality", project.slug)
 
 
+@one_moment()
 def _rows(member: Member, sentences: Collection[int], layer: Layer | None) -> list[Row]:
     return [row for row, _reasons in _asked(member, sentences, layer, ())]
 

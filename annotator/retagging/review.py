@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.concordance.markup import options
 from annotator.corpus.contexts import Context
+from annotator.database.moment import one_moment
 from annotator.errors import Refusal
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
@@ -150,6 +151,7 @@ def _label(queue: Queue, finer: Finer) -> str:
     return added if added != finer.name else " · ".join(filter(None, (finer.code, finer.name)))
 
 
+@one_moment()
 def _asking(queue: Queue, sentences: Collection[int]) -> list[Row]:
     rankings = rank_tokens(queue, sentences)
     return [

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_noop
 
 from annotator.accounts.models import User
 from annotator.corpus.models import Tally
+from annotator.database.moment import one_moment, reporting_aside
 from annotator.errors import Refusal
 from annotator.formats.archives import zipped
 from annotator.jobs.models import Job
@@ -93,7 +94,8 @@ def start(export: Export) -> None:
 
 def export_task(job: Job, progress: Progress) -> None:
     for export in job.project.exports.filter(job=job, file=""):
-        make(export, progress)
+        with reporting_aside(progress) as report:
+            make(export, report)
 
 
 def make(export: Export, progress: Progress = no_progress) -> None:
@@ -102,10 +104,13 @@ def make(export: Export, progress: Progress = no_progress) -> None:
     unmade = Export.objects.filter(pk=export.pk, file="")
     try:
         choices = Choices(**export.choices)
-        exporter = Exporter(project, export.format, choices, export.notices.append, progress)
-        content = zipped(release_files(export, exporter)) if export.name else exporter.chunks()
         with tempfile.TemporaryFile() as file:
-            file.writelines(content)
+            with one_moment():
+                notify = export.notices.append
+                exporter = Exporter(project, export.format, choices, notify, progress)
+                file.writelines(
+                    zipped(release_files(export, exporter)) if export.name else exporter.chunks()
+                )
             export.size = file.tell()
             file.seek(0)
             export.sha256 = hashlib.file_digest(file, "sha256").hexdigest()

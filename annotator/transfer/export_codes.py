@@ -43,8 +43,6 @@ class ExportCodes(dict[int | None, str | None]):
                 self.open_classes.update([code] * tree.node(shown).open_class)
 
     def __missing__(self, tag: int) -> str:
-        if tag not in self._tree.nodes:
-            raise Refusal(_("The tag set changed during the export. Export it again."))
         raise Refusal(
             _(
                 "These tags have no universal tag: %s. A lead can give each one on the Tags page."

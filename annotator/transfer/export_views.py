@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from annotator.corpus.models import Tally
+from annotator.database.moment import one_moment
 from annotator.errors import Refusal
 from annotator.projects.access import for_role
 from annotator.projects.models import Member, Project, Role
@@ -98,6 +99,7 @@ def download(request: HttpRequest, member: Member) -> HttpResponseBase:
     return page if in_browser and response[NOTICE_HEADER] else response
 
 
+@one_moment()
 def finished_file(project: Project, format: str, choices: Choices) -> FileResponse:
     """It is finished on disk first, so that one which fails is never sent in part."""
     notices: list[str] = []

@@ -41,7 +41,10 @@ def export_gold(
 
 
 class Exporter:
-    """One export. Its counts are complete once its files have been read to the end."""
+    """One export, to be made and read within `one_moment`.
+
+    Its counts are complete once its files have been read to the end.
+    """
 
     def __init__(
         self,
@@ -140,7 +143,7 @@ class Exporter:
             tokens = tokens_of(rows, "form", "gold", "start", "end", "extra")
             left = [pk for pk in rows if rows[pk].machine_tagged] if self.choices.machine else []
             suggested = stored_suggestions(left)
-            for row in (rows[pk] for pk in chunk if pk in rows):
+            for row in (rows[pk] for pk in chunk):
                 firsts = (
                     [w.tags[:1] for w in suggested[row.id].words] if row.id in suggested else []
                 )
@@ -161,12 +164,12 @@ class Exporter:
             for form, gold, start, end, extra in tokens
         ]
         by_machine = []
-        for index, first in enumerate(suggested if len(suggested) == len(words) else ()):
+        for index, first in enumerate(suggested):
             if first and not words[index].tag:
                 words[index] = words[index]._replace(tag=codes[first[0]])
                 by_machine.append(index)
         tags = [word.tag for word in words]
-        # People work meanwhile, so a word may have lost its gold since the sentence was chosen.
+        # A word that was cut a moment ago has no machine's tag yet.
         if self.choices.sentences == "gold" and None in tags:
             return None
         self.words_by_code.update(tags)

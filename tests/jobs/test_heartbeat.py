@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from annotator.jobs.heartbeat import silent_jobs
@@ -30,7 +29,6 @@ def taken_over(job, progress):
     return "Too late."
 
 
-@pytest.mark.skipif(connection.vendor == "sqlite", reason="threads cannot share it in memory")
 @pytest.mark.django_db(transaction=True)
 def test_a_task_that_reports_nothing_is_still_seen_to_be_alive(team, settings):
     settings.WORKER_TIMEOUT = 1
