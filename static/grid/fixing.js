@@ -2,7 +2,7 @@
 import { element, getJson, onAnswer, stepWith } from "../dom.js";
 import { cursor } from "./cursor.js";
 import { hint } from "./panel.js";
-import { addressOf, formOf, grid, isProvisional, sentenceOf } from "./words.js";
+import { addressOf, formOf, grid, isProvisional, sentenceOf, wordsIn } from "./words.js";
 import { writeRecut } from "./writes.js";
 
 const [menu, split, mend, letters, newForm] = ["fix", "split", "mend", "letters", "mend-form"].map(
@@ -22,6 +22,8 @@ export function fix(word, request) {
   if (!grid.dataset.words) return hint(gettext("The text cannot be changed here."));
   if (request.do === "merge" && !word.nextElementSibling && !sentence.matches(".line"))
     return hint(gettext("This is the last word of its sentence. Join the sentences first."));
+  if (request.do === "break" && wordsIn(sentence)[0] === word && !sentence.matches(".line"))
+    return hint(gettext("This word starts its sentence already."));
   const warning = gettext(
     "This sentence came with a dependency tree. Once it is changed, it is exported without its heads.",
   );

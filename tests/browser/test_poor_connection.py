@@ -76,7 +76,7 @@ def test_a_sentence_waits_for_the_lost_answer_to_its_merge(page):
     assert codes(page)[0] == "SYM"
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 1, 22])
 def test_random_keys_leave_the_page_as_a_reload_shows_it(page, seed):
     chance = random.Random(seed)
     steps = chance.choices(list(STEPS), list(STEPS.values()), k=60)
