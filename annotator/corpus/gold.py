@@ -2,20 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from annotator.corpus.models import How, Layer, Sentence, Tally, Token, Usage
 from annotator.corpus.reading import current_annotations, tokens_of
 from annotator.database.bulk import add_to_counts, chunks, set_column, upsert_counts
+from annotator.database.compiled import compiled
 from annotator.projects.models import Project
 from annotator.tagsets.models import Tag
 from annotator.tagsets.tree import TagTree
 
 # One token's decisions by layer. None is a deferral; a layer with no decision is absent.
 Decisions = Mapping[int, int | None]
-_FIELDS = (
-    *("id", "gold_words", "sealed", "double", "unusable", "machine_tagged", "retired_by"),
-    "document__visible",
-)
+
+
+class _Sentence(NamedTuple):
+    id: int
+    gold_words: int
+    sealed: bool
+    double: bool
+    unusable: bool
+    machine_tagged: bool
+    retired_by: int | None
+    document__visible: bool
 
 
 def gold_of(words: Sequence[Decisions], tree: TagTree, *, double: bool) -> list[int | None]:
@@ -51,7 +62,7 @@ def store_gold(project: Project, tree: TagTree, sentences: Collection[int]) -> d
         changed: dict[int, int | None] = {}
         gold_words: dict[int, int] = {}
         unsealed: dict[int, bool] = {}
-        for sentence in Sentence.objects.filter(pk__in=chunk).values_list(*_FIELDS, named=True):
+        for sentence in map(_Sentence._make, _sentences(chunk)):
             pk = sentence.id
             words = [decisions[token] for token, *_ in tokens[pk]]
             gold = gold_of(words, tree, double=sentence.double)
@@ -95,7 +106,17 @@ def count_gold(project: Project, usage: Mapping[tuple[int, int | None], int]) ->
 def decisions_in(sentences: Collection[int]) -> dict[int, dict[int, int | None]]:
     """By token."""
     decisions: dict[int, dict[int, int | None]] = defaultdict(dict)
-    rows = current_annotations(sentences).exclude(how=How.CLEARED)
-    for token, layer, tag in rows.values_list("token", "layer", "tag"):
+    for token, layer, tag in _decisions(sentences):
         decisions[token][layer] = tag
     return decisions
+
+
+@compiled
+def _decisions(sentences: Collection[int]) -> QuerySet[Any, Any]:
+    rows = current_annotations(sentences).exclude(how=How.CLEARED)
+    return rows.values_list("token", "layer", "tag")
+
+
+@compiled
+def _sentences(ids: Collection[int]) -> QuerySet[Any, Any]:
+    return Sentence.objects.filter(pk__in=ids).values_list(*_Sentence._fields)

@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from annotator.corpus.models import Annotation, Layer, Sentence, Token
 from annotator.corpus.visibility import visible_documents
 from annotator.database.bulk import chunks
+from annotator.database.compiled import compiled
 from annotator.projects.models import Project
 
 PAGE = 500
@@ -46,10 +47,15 @@ def tokens_of(sentences: Collection[int], *fields: str) -> dict[int, list[tuple[
     """The given fields of each sentence's tokens, in order."""
     tokens: dict[int, list[tuple[Any, ...]]] = defaultdict(list)
     for chunk in chunks(sentences):
-        rows = Token.objects.filter(sentence__in=chunk, retired_by=None)
-        for row in rows.order_by("sentence", "position").values_list("sentence", *fields):
+        for row in _tokens(chunk, fields=fields):
             tokens[row[0]].append(row[1:])
     return tokens
+
+
+@compiled
+def _tokens(sentences: Collection[int], *, fields: tuple[str, ...]) -> QuerySet[Any, Any]:
+    rows = Token.objects.filter(sentence__in=sentences, retired_by=None)
+    return rows.order_by("sentence", "position").values_list("sentence", *fields)
 
 
 def current_annotations(sentences: Collection[int]) -> QuerySet[Annotation]:
@@ -61,12 +67,16 @@ def current_annotations(sentences: Collection[int]) -> QuerySet[Annotation]:
 
 def latest(tokens: Collection[int], layer: Layer) -> dict[int, Latest]:
     """Each token's current annotation in a layer, if it has one."""
-    rows = Annotation.objects.filter(layer=layer, current=True).values_list(
-        *("token", "id", "version", "how", "tag", "shown", "comment"),
-        *("user__username", "action__key", Coalesce("restores", "version")),
-    )
     return {
         row[0]: Latest._make(row[1:])
         for chunk in chunks(tokens)
-        for row in rows.filter(token__in=chunk)
+        for row in _latest(chunk, layer=layer)
     }
+
+
+@compiled
+def _latest(tokens: Collection[int], *, layer: Layer) -> QuerySet[Any, Any]:
+    return Annotation.objects.filter(layer=layer, current=True, token__in=tokens).values_list(
+        *("token", "id", "version", "how", "tag", "shown", "comment"),
+        *("user__username", "action__key", Coalesce("restores", "version")),
+    )

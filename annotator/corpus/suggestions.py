@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from annotator.corpus.models import Sentence, Suggestion
 from annotator.database.bulk import chunks, insert_rows
+from annotator.database.compiled import compiled
 
 # As many as are stored in one transaction, since every save waits for its lock.
 SENTENCES_AT_ONCE = 40
@@ -39,22 +40,29 @@ def store_suggestions(suggestions: Mapping[int, SentenceSuggestions]) -> None:
     insert_rows(Suggestion, "sentence_id revision words imported", rows)
 
 
-def stored_suggestions(sentences: Iterable[int]) -> dict[int, SentenceSuggestions]:
-    """All that are not stale."""
-    rows = Suggestion.objects.filter(sentence__revision=F("revision"))
+def stored_suggestions(
+    sentences: Iterable[int], **conditions: bool
+) -> dict[int, SentenceSuggestions]:
+    """All that are not stale, and meet the conditions."""
     return {
         sentence: SentenceSuggestions(revision, [Suggested(*word) for word in words], imported)
         for chunk in chunks(sentences)
-        for sentence, revision, words, imported in rows.filter(sentence__in=chunk).values_list(
-            "sentence", *SentenceSuggestions._fields
-        )
+        for sentence, revision, words, imported in _stored(chunk, **conditions)
     }
+
+
+@compiled
+def _stored(sentences: Collection[int], **conditions: bool) -> QuerySet[Any, Any]:
+    rows = Suggestion.objects.filter(
+        sentence__in=sentences, sentence__revision=F("revision"), **conditions
+    )
+    return rows.values_list("sentence", *SentenceSuggestions._fields)
 
 
 def suggestions_for(sentences: Collection[int]) -> dict[int, Sequence[Suggested]]:
     """Those that may be shown: none that is stale, and none for a blind sentence."""
-    sighted = Sentence.objects.filter(pk__in=sentences, blind=False).values_list("pk", flat=True)
-    return {sentence: row.words for sentence, row in stored_suggestions(sighted).items()}
+    sighted = stored_suggestions(sentences, sentence__blind=False)
+    return {sentence: row.words for sentence, row in sighted.items()}
 
 
 def still_current(made: Mapping[int, SentenceSuggestions]) -> dict[int, SentenceSuggestions]:
@@ -70,13 +78,11 @@ def still_current(made: Mapping[int, SentenceSuggestions]) -> dict[int, Sentence
 def with_imported(ours: Mapping[int, SentenceSuggestions]) -> dict[int, SentenceSuggestions]:
     """Pre-tags that came from a file take the place of the tagger's, word by word."""
     merged = dict(ours)
-    for chunk in chunks(ours):
-        imported = Suggestion.objects.filter(sentence__in=chunk, imported=True)
-        for pk, theirs in stored_suggestions(imported.values_list("pk", flat=True)).items():
-            if theirs.revision == ours[pk].revision:
-                words = [
-                    given._replace(known=own.known) if given.tags else own
-                    for given, own in zip(theirs.words, ours[pk].words, strict=True)
-                ]
-                merged[pk] = theirs._replace(words=words)
+    for pk, theirs in stored_suggestions(ours, imported=True).items():
+        if theirs.revision == ours[pk].revision:
+            words = [
+                given._replace(known=own.known) if given.tags else own
+                for given, own in zip(theirs.words, ours[pk].words, strict=True)
+            ]
+            merged[pk] = theirs._replace(words=words)
     return merged

@@ -8,19 +8,22 @@ from typing import Any
 
 from django.core.exceptions import BadRequest
 from django.db import InterfaceError, OperationalError
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
+from annotator.accounts.models import User
 from annotator.corpus.models import Annotation, Layer, Sentence, TextChange, Token
 from annotator.corpus.standing import Standing
+from annotator.database.compiled import compiled
 from annotator.errors import Refusal
 from annotator.grid.requests import MAX_IDS
 from annotator.grid.rows import Row, rows_for
 from annotator.projects.access import for_role
-from annotator.projects.models import Member, Role
+from annotator.projects.models import Member, Project, Role
 from annotator.rounds.portions import unfinished_portions
 from annotator.workflow.saving import Saved, save_write
 from annotator.workflow.writes import Id, Write
@@ -92,8 +95,12 @@ def deliver(
 
 
 def _no_longer_held(member: Member, portions: list[int]) -> list[int]:
-    held = unfinished_portions(member.project).filter(assignee=member.user)
-    return list(set(portions) - set(held.values_list("pk", flat=True)))
+    return list(set(portions) - {pk for (pk,) in _held(member.project, member.user)})
+
+
+@compiled
+def _held(project: Project, user: User) -> QuerySet[Any, Any]:
+    return unfinished_portions(project).filter(assignee=user).values_list("pk")
 
 
 def _words(

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from html import escape
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from annotator.corpus.gold import decisions_in, settled
@@ -12,10 +13,11 @@ from annotator.corpus.reading import current_annotations, tokens_of
 from annotator.corpus.standing import Standing, standing_of
 from annotator.corpus.suggestions import Suggested, suggestions_for
 from annotator.corpus.visibility import visible_sentences
+from annotator.database.compiled import compiled
 from annotator.database.moment import one_moment
 from annotator.formats import records
 from annotator.formats.conllu_writing import has_tree
-from annotator.projects.models import Member
+from annotator.projects.models import Member, Project
 from annotator.rounds.layers import layers_of
 from annotator.rounds.models import SEED, Round
 from annotator.tagsets.tree import TagTree
@@ -69,6 +71,16 @@ class Row(NamedTuple):
         return SafeString("".join(f"{word.html()} " for word in self.words))
 
 
+class _Sentence(NamedTuple):
+    id: int
+    number: int
+    blind: bool
+    unusable: bool
+    machine_tagged: bool
+    sealed: bool
+    double: bool
+
+
 @one_moment()
 def rows_for(
     member: Member,
@@ -81,9 +93,7 @@ def rows_for(
 
     With `only`, the other tokens come with their forms alone.
     """
-    visible = visible_sentences(member.project, sealed_too=True).filter(pk__in=sentences)
-    fields = ("id", "number", "blind", "unusable", "machine_tagged", "sealed", "double")
-    found = {row.id: row for row in visible.values_list(*fields, named=True)}
+    found = {row[0]: _Sentence._make(row) for row in _visible(member.project, sentences)}
     layers = layers_of(member, [(s.id, s.sealed, s.double) for s in found.values()], layer)
     tree = TagTree.of(member.project)
     tokens = tokens_of(found, "id", "form", "doubtful_cut", "extra")
@@ -109,6 +119,12 @@ def rows_for(
         flags = (sentence.blind, sentence.unusable, parsed)
         rows.append(Row(pk, sentence.number, words, pk not in layers, layers.get(pk, 0), *flags))
     return rows
+
+
+@compiled
+def _visible(project: Project, sentences: Collection[int]) -> QuerySet[Any, Any]:
+    rows = visible_sentences(project, sealed_too=True).filter(pk__in=sentences)
+    return rows.values_list(*_Sentence._fields)
 
 
 def _suggests(member: Member) -> bool:
@@ -149,16 +165,20 @@ def _decided(
     layers: Mapping[int, Layer], tree: TagTree, only: Collection[int] | None
 ) -> dict[int, Standing]:
     """By token."""
-    wanted = {} if only is None else {"token__in": only}
-    rows = current_annotations(layers).filter(**wanted)
-    fields = ("version", "how", "tag", "shown", "comment", "user__username")
+    rows = _annotations(layers) if only is None else _annotations(layers, only)
     return {
         token: standing_of(tree, *annotation)
-        for sentence, layer, token, *annotation in rows.values_list(
-            "token__sentence", "layer", "token", *fields
-        )
+        for sentence, layer, token, *annotation in rows
         if layer == layers[sentence]
     }
+
+
+@compiled
+def _annotations(sentences: Collection[int], only: Collection[int] = ()) -> QuerySet[Any, Any]:
+    rows = current_annotations(sentences)
+    fields = ("version", "how", "tag", "shown", "comment", "user__username")
+    rows = rows.filter(token__in=only) if only else rows
+    return rows.values_list("token__sentence", "layer", "token", *fields)
 
 
 def _with_decision(word: Word, standing: Standing) -> Word:

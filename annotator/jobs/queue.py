@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
 from annotator.accounts.models import User
+from annotator.database.compiled import compiled
 from annotator.jobs.models import Job, Lane
 from annotator.projects.models import Project
 
@@ -36,9 +37,14 @@ def enqueue(task: Task, project: Project, user: User | None = None, **arguments:
 
 def enqueue_once(task: Task, project: Project) -> None:
     """For a task that catches up with everything so far: one waiting run is enough."""
-    if not project.jobs.filter(task=task.path, state=Job.State.QUEUED).exists():
+    if not _waiting(project, task=task.path):
         project.jobs.filter(task=task.path, state=Job.State.FAILED).delete()
         enqueue(task, project)
+
+
+@compiled
+def _waiting(project: Project, *, task: str) -> QuerySet[Any, Any]:
+    return project.jobs.filter(task=task, state=Job.State.QUEUED).values_list("pk")
 
 
 def postpone(task: Task, project: Project, seconds: float) -> None:

@@ -2,23 +2,34 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
 
 from annotator.corpus.models import Layer, Sentence
 from annotator.database.bulk import add_to_counts, chunks, set_column
+from annotator.database.compiled import compiled
 from annotator.projects.models import Project
 from annotator.rounds.learning import request_summary
 from annotator.rounds.models import SEED, Place, Portion, Round
 
-_PLACE_FIELDS = (
-    *("id", "finished", "sentence", "sentence__words", "portion", "portion__layer"),
-    *("portion__words", "portion__finished_words", "portion__round__number"),
-)
+
+class _Place(NamedTuple):
+    id: int
+    finished: bool
+    sentence: int
+    sentence__words: int
+    portion: int
+    portion__layer: int
+    portion__words: int
+    portion__finished_words: int
+    portion__round__number: int
 
 
-def open_places(sentences: Collection[int]) -> QuerySet[Place]:
-    return Place.objects.filter(sentence__in=sentences, portion__round__state=Round.State.OPEN)
+@compiled
+def _open_places(sentences: Collection[int]) -> QuerySet[Any, Any]:
+    places = Place.objects.filter(sentence__in=sentences, portion__round__state=Round.State.OPEN)
+    return places.values_list(*_Place._fields)
 
 
 def record_progress(project: Project, finished_layers: Mapping[int, set[int]]) -> bool:
@@ -29,7 +40,7 @@ def record_progress(project: Project, finished_layers: Mapping[int, set[int]]) -
     for chunk in chunks(finished_layers):
         placed = set()
         changed: dict[int, bool] = {}
-        for place in open_places(chunk).values_list(*_PLACE_FIELDS, named=True):
+        for place in map(_Place._make, _open_places(chunk)):
             placed.add(place.sentence)
             beyond_batches |= place.portion__round__number == SEED
             words_left[place.portion] = place.portion__words - place.portion__finished_words

@@ -1,11 +1,12 @@
 """Applying a person's write: once, and never over something that they have not seen."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.corpus.annotating import Decision, annotate, version_of
@@ -13,6 +14,7 @@ from annotator.corpus.models import Action, How, Layer
 from annotator.corpus.reading import Latest, latest
 from annotator.corpus.standing import Standing, standing_of
 from annotator.corpus.visibility import visible_tokens
+from annotator.database.compiled import compiled
 from annotator.errors import Refusal
 from annotator.projects.models import Member, Project
 from annotator.rounds.layers import layers_of
@@ -99,8 +101,7 @@ def _apply_edits(member: Member, write: Write) -> Saved:
 
 def _places(member: Member, edits: Mapping[int, Edit]) -> Mapping[int, tuple[int, Layer]]:
     """The sentence and the layer in which this person tags each token that is open to them."""
-    tokens = visible_tokens(member.project, sealed_too=True).filter(pk__in=edits)
-    rows = tokens.values_list("pk", "sentence", "sentence__sealed", "sentence__double")
+    rows = _sentences_of(member.project, edits)
     sentences = {token: sentence for token, sentence, *_ in rows}
     layers = {
         wanted: layers_of(
@@ -116,6 +117,12 @@ def _places(member: Member, edits: Mapping[int, Edit]) -> Mapping[int, tuple[int
     if not member.is_lead and any(layer == Layer.ADJUDICATION for _, layer in places.values()):
         raise Refusal(_("Two people have tagged this sentence, so only a lead can change it."))
     return places
+
+
+@compiled
+def _sentences_of(project: Project, tokens: Collection[int]) -> QuerySet[Any, Any]:
+    rows = visible_tokens(project, sealed_too=True).filter(pk__in=tokens)
+    return rows.values_list("pk", "sentence", "sentence__sealed", "sentence__double")
 
 
 def _decision(member: Member, tree: TagTree, edit: Edit, *, in_bulk: bool) -> Decision:
