@@ -102,6 +102,8 @@ def _own_names() -> list[str]:
 def _warm_up() -> None:
     """So that no one's first page waits for these to load."""
     import_module(settings.ROOT_URLCONF)
+    if settings.CELERY_BROKER_URL:
+        import_module("annotator.jobs.broker")
     for project in Project.objects.all():
         _ = project.language.name
     connection.close()

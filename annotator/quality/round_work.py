@@ -54,6 +54,8 @@ def efforts_in(round_: Round) -> list[Effort]:
     actions: set[int] = set()
     for chunk in chunks(_sentences(round_)):
         made = _until_closing(round_, chunk).filter(
+            # The time says as much, but this keeps PostgreSQL from reading the whole table.
+            action__gt=round_.trained_through,
             action__at__gte=round_.opened_at,
             action__kind="tag",
             user__isnull=False,

@@ -66,9 +66,14 @@ def examples(sentences: Collection[int], tree: TagTree) -> list[Example]:
 def tagged_between(project: Project, tree: TagTree, after: int, through: int) -> list[Example]:
     """The sentences with gold that these actions tagged. Not imports', which may be millions."""
     actions = project.actions.filter(pk__gt=after, pk__lte=through).exclude(kind="import")
-    changed = Annotation.objects.filter(action__in=actions).values_list("token__sentence")
+    # Unless it is given the ids, PostgreSQL expects an import's worth of rows, and reads them all.
+    changed = (
+        sentence
+        for ids in chunks(actions.values_list("pk", flat=True))
+        for (sentence,) in Annotation.objects.filter(action__in=ids).values_list("token__sentence")
+    )
     with_gold = visible_sentences(project).filter(gold_words__gt=0).values_list("pk", flat=True)
-    touched = sorted({sentence for (sentence,) in changed})
+    touched = sorted(set(changed))
     return examples([pk for ids in chunks(touched) for pk in with_gold.filter(pk__in=ids)], tree)
 
 
