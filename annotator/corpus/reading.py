@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotator.corpus.models import Annotation, Layer, Sentence, Token
+from annotator.corpus.models import Action, Annotation, Layer, Sentence, Token
 from annotator.corpus.visibility import visible_documents
 from annotator.database.bulk import chunks
 from annotator.database.compiled import compiled
@@ -63,6 +63,12 @@ def current_annotations(sentences: Collection[int]) -> QuerySet[Annotation]:
     return Annotation.objects.filter(
         token__sentence__in=sentences, token__retired_by=None, current=True
     )
+
+
+def annotations_by(actions: QuerySet[Action], *fields: str) -> Iterator[tuple[Any, ...]]:
+    """Unless it is given the ids, PostgreSQL expects an import's many rows, and reads them all."""
+    for ids in chunks(actions.values_list("pk", flat=True)):
+        yield from Annotation.objects.filter(action__in=ids).values_list(*fields)
 
 
 def latest(tokens: Collection[int], layer: Layer) -> dict[int, Latest]:

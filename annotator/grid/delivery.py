@@ -16,7 +16,8 @@ from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
 from annotator.accounts.models import User
-from annotator.corpus.models import Annotation, Layer, Sentence, TextChange, Token
+from annotator.corpus.models import Layer, Sentence, TextChange, Token
+from annotator.corpus.reading import annotations_by
 from annotator.corpus.standing import Standing
 from annotator.database.compiled import compiled
 from annotator.errors import Refusal
@@ -112,8 +113,8 @@ def _words(
     for edit in (edit for write in writes for edit in write.edits):
         tokens[edit.layer].add(edit.token)
     if undone := [write.undoes for write in writes if write.undoes]:
-        made = Annotation.objects.filter(action__project=member.project, action__key__in=undone)
-        for undone_in, token in made.values_list("layer", "token"):
+        actions = member.project.actions.filter(key__in=undone)
+        for undone_in, token in annotations_by(actions, "layer", "token"):
             tokens[undone_in].add(token)
     for layer, written in tokens.items():
         wanted = written - decided.keys()

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery, Value
 from django.utils.translation import gettext as _
 
 from annotator.accounts.models import User
@@ -127,10 +127,10 @@ def _mark(form: str, tag: int | None, gold: int, tree: TagTree) -> Marked:
     return Marked(form, tag, gold, tag is not None and gold in tree.lineage(tag))
 
 
-def _is_all_gold(project: Project) -> Exists:
-    """Of the `sentence` of an outer row."""
+def _is_all_gold(project: Project) -> Subquery:
+    """Of the `sentence` of an outer row. For an EXISTS, PostgreSQL would list every such one."""
     gold = visible_sentences(project).filter(gold_words=F("words"), words__gt=0)
-    return Exists(gold.filter(pk=OuterRef("sentence")))
+    return Subquery(gold.filter(pk=OuterRef("sentence")).values(yes=Value(True)))
 
 
 def _drawn(project: Project, taken: set[int]) -> Iterator[tuple[int, int]]:

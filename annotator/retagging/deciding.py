@@ -7,7 +7,7 @@ page holds how far it has got, and sends the next part by itself.
 from typing import NamedTuple, Self
 from uuid import UUID, uuid4, uuid5
 
-from annotator.corpus.models import Annotation
+from annotator.corpus.reading import annotations_by
 from annotator.projects.models import Member
 from annotator.retagging.refining import Queue, refine_word_type
 from annotator.workflow.saving import save_write
@@ -58,5 +58,4 @@ class Deciding(NamedTuple):
 
 
 def _saved_tags(member: Member, key: UUID) -> list[int]:
-    saved = Annotation.objects.filter(action__project=member.project, action__key=key)
-    return list(saved.values_list("tag", flat=True))
+    return [tag for (tag,) in annotations_by(member.project.actions.filter(key=key), "tag")]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import Max, Sum
 
-from annotator.corpus.models import Annotation, LexiconEntry, Sentence, Tally
-from annotator.corpus.reading import in_order, tokens_of
+from annotator.corpus.models import LexiconEntry, Sentence, Tally
+from annotator.corpus.reading import annotations_by, in_order, tokens_of
 from annotator.corpus.suggestions import SentenceSuggestions, Suggested
 from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import chunks
@@ -66,14 +66,8 @@ def examples(sentences: Collection[int], tree: TagTree) -> list[Example]:
 def tagged_between(project: Project, tree: TagTree, after: int, through: int) -> list[Example]:
     """The sentences with gold that these actions tagged. Not imports', which may be millions."""
     actions = project.actions.filter(pk__gt=after, pk__lte=through).exclude(kind="import")
-    # Unless it is given the ids, PostgreSQL expects an import's worth of rows, and reads them all.
-    changed = (
-        sentence
-        for ids in chunks(actions.values_list("pk", flat=True))
-        for (sentence,) in Annotation.objects.filter(action__in=ids).values_list("token__sentence")
-    )
     with_gold = visible_sentences(project).filter(gold_words__gt=0).values_list("pk", flat=True)
-    touched = sorted(set(changed))
+    touched = sorted({sentence for (sentence,) in annotations_by(actions, "token__sentence")})
     return examples([pk for ids in chunks(touched) for pk in with_gold.filter(pk__in=ids)], tree)
 
 
