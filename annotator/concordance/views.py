@@ -2,6 +2,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.exceptions import BadRequest
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -21,12 +22,13 @@ from annotator.concordance.markup import lines_html, options, tag_choices, tag_o
 from annotator.concordance.paging import SORTED_AT_ONCE, Onward, next_page
 from annotator.concordance.search import Search
 from annotator.corpus.document_filter import DocumentFilter
+from annotator.database.compiled import compiled
 from annotator.database.moment import one_moment
 from annotator.formats.sheets import write_text
 from annotator.grid.palette import palette
 from annotator.grid.requests import ids_in
 from annotator.projects.access import for_role
-from annotator.projects.models import Member, Role
+from annotator.projects.models import Member, Project, Role
 
 LINES = 20
 ENTRIES = 50
@@ -147,8 +149,7 @@ def _next_lines(form: SearchForm, search: Search, onward: Onward) -> dict[str, A
 
 def _lists(form: SearchForm) -> dict[str, Any]:
     data, tags = form.cleaned_data, tag_choices(form.tree)
-    people = form.project.members.order_by("user__key").values_list("user", "user__username")
-    names = {"": _("anyone")} | {str(pk): name for pk, name in people}
+    names = {"": _("anyone")} | {str(pk): name for pk, name in _people(form.project)}
     return {
         "matches": options(MATCHES, data.get("match")),
         "statuses": options(STATUSES, data.get("status")),
@@ -160,6 +161,11 @@ def _lists(form: SearchForm) -> dict[str, Any]:
         },
         "pretag": data.get("pretag") and form.tree.code(data["pretag"], data.get("level")),
     }
+
+
+@compiled
+def _people(project: Project) -> QuerySet[Any, Any]:
+    return project.members.order_by("user__key").values_list("user", "user__username")
 
 
 def _spaced(numbers: Iterable[int]) -> str:

@@ -2,28 +2,36 @@
 
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import QuerySet
 from django.urls import reverse
 
+from annotator.database.compiled import compiled
 from annotator.projects.models import Project
 from annotator.tagsets.tree import TagTree
+
+_TEXTS = ("id", "local_name", "guideline", "examples", "colour")
 
 
 def palette_version(project: Project) -> int:
     """The last change to the tag set."""
-    changes = project.actions.filter(kind="tag set")
-    last: int = changes.aggregate(last=Max("pk", default=0))["last"]
-    return last
+    return max((pk for (pk,) in _last_change(project)), default=0)
+
+
+@compiled
+def _last_change(project: Project) -> QuerySet[Any, Any]:
+    return project.actions.filter(kind="tag set").order_by("-pk").values_list("pk")[:1]
+
+
+@compiled
+def _texts(project: Project) -> QuerySet[Any, Any]:
+    return project.tags.values_list(*_TEXTS)
 
 
 def palette(project: Project) -> dict[str, Any]:
     # Read first, so that it is never newer than the tags.
     version = palette_version(project)
     tree = TagTree.of(project)
-    texts = {
-        row["id"]: row
-        for row in project.tags.values("id", "local_name", "guideline", "examples", "colour")
-    }
+    texts = {row[0]: dict(zip(_TEXTS, row, strict=True)) for row in _texts(project)}
     tags = [
         {
             **texts[node.id],
