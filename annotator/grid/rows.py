@@ -129,8 +129,10 @@ def _visible(project: Project, sentences: Collection[int]) -> QuerySet[Any, Any]
 
 def _suggests(member: Member) -> bool:
     project = member.project
-    open_seed = project.rounds.filter(number=SEED, state=Round.State.OPEN)
-    return project.suggest_in_seed or not open_seed.exists()
+    return (
+        project.suggest_in_seed
+        or not project.rounds.filter(number=SEED, state=Round.State.OPEN).exists()
+    )
 
 
 def _suggesting(word: Word, state: str, suggested: Suggested, tree: TagTree) -> Word:
