@@ -132,7 +132,7 @@ def test_every_page_keeps_markup_as_text_and_writes_nothing(db):
     for path in sorted(paths):
         with CaptureQueriesContext(connection) as queries:
             response = client.get(path, {"form": markup})
-        assert {query["sql"].split()[0] for query in queries} <= {"SELECT"}, path
+        assert {query["sql"].lstrip("(").split()[0] for query in queries} <= {"SELECT"}, path
         if not response.streaming and re.search("html|svg", response["Content-Type"]):
             assert "<ins>" not in response.text, path
             escaped += response.text.count("&lt;ins&gt;") > 3
