@@ -10,7 +10,6 @@ from annotator.commands.output import write_whole
 from annotator.commands.progress import progress_bar
 from annotator.commands.site import find_project
 from annotator.corpus.visibility import visible_documents
-from annotator.database.moment import one_moment
 from annotator.errors import Refusal
 from annotator.formats.writing import WRITERS
 from annotator.projects.models import Project
@@ -72,7 +71,7 @@ def run(options: Namespace) -> None:
 
 def _chunks(project: Project, format: str, choices: Choices) -> Iterator[bytes]:
     notices: list[str] = []
-    with progress_bar("Exporting") as progress, one_moment():
+    with progress_bar("Exporting") as progress:
         yield from export_gold(project, format, notices.append, choices, progress)
     for notice in notices:
         _tell(notice)

@@ -150,7 +150,7 @@ def _suggesting(word: Word, state: str, suggested: Suggested, tree: TagTree) -> 
 def _disputes(sentences: Collection[int], tree: TagTree) -> dict[int, dict[str, Any]]:
     """Before any ruling: what two people agree on, or else their tags to choose between."""
     disputes: dict[int, dict[str, Any]] = {}
-    for token, decisions in decisions_in(sentences).items() if sentences else ():
+    for token, decisions in decisions_in(sentences).items():
         both = {layer: decisions.get(layer) for layer in (Layer.MAIN, Layer.SECOND)}
         agreed = settled({int(layer): tag for layer, tag in both.items()}, tree, double=True)
         tags = [tree.resolve(tag) for tag in ([agreed] if agreed else both.values()) if tag]

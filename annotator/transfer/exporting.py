@@ -13,6 +13,7 @@ from annotator.corpus.reading import tokens_of
 from annotator.corpus.suggestions import stored_suggestions
 from annotator.corpus.visibility import visible_sentences
 from annotator.database.bulk import chunks
+from annotator.database.moment import one_moment
 from annotator.errors import Refusal
 from annotator.formats.archives import NamedFile, zipped
 from annotator.formats.errors import FormatError, UnwritableWord
@@ -37,7 +38,8 @@ def export_gold(
     progress: Progress = no_progress,
 ) -> Iterator[bytes]:
     """By default, every sentence whose words are all gold. A split comes as a zip."""
-    yield from Exporter(project, format, choices, notify, progress).chunks()
+    with one_moment():
+        yield from Exporter(project, format, choices, notify, progress).chunks()
 
 
 class Exporter:
