@@ -1,6 +1,8 @@
 from uuid import uuid4
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotator.rounds.portions import claim_portion, take_back
 from tests.team import client_of
@@ -19,6 +21,14 @@ def deliver(team, client, *writes, **more):
 
 def write(team, code):
     return {"id": uuid4().hex, "edits": [team.edit(team.words(7)[0], code).model_dump()]}
+
+
+def test_viewing_writes_nothing(team, portion):
+    client = client_of(team.lead.user)
+    with CaptureQueriesContext(connection) as queries:
+        for page in ("", f"portions/{portion.pk}/", "questions/", "rounds/", "export/"):
+            assert client.get(team.url + page).status_code == 200
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
 def test_a_damaged_write_holds_up_no_other(team, portion):
